@@ -1,0 +1,87 @@
+package imageprep
+
+import (
+	"image"
+
+	"github.com/dsh-vision/dsh-vision/internal/imageprep/plane"
+)
+
+type colorModel int
+
+const (
+	modelGray colorModel = iota
+	modelRGB
+	modelYCbCr // Cb and Cr are at half size, as JPEG stores them
+)
+
+// picture is an opaque image with a plane for each channel. A photo stays in
+// YCbCr from decoder to encoder, which halves the samples and converts no colour.
+type picture struct {
+	model  colorModel
+	planes []plane.Plane
+}
+
+func (p picture) size() image.Point { return p.planes[0].Size }
+
+// inPlane converts a size or position in the picture to one in plane i.
+func (m colorModel) inPlane(i int, pt image.Point) image.Point {
+	if m == modelYCbCr && i > 0 {
+		return half(pt)
+	}
+	return pt
+}
+
+func half(pt image.Point) image.Point { return pt.Add(image.Pt(1, 1)).Div(2) }
+
+func (p picture) mapPlanes(change func(i int, src plane.Plane) plane.Plane) picture {
+	planes := make([]plane.Plane, len(p.planes))
+	for i, src := range p.planes {
+		planes[i] = change(i, src)
+	}
+	return picture{p.model, planes}
+}
+
+func (p picture) resize(size image.Point) picture {
+	return p.mapPlanes(func(i int, src plane.Plane) plane.Plane { return src.Resize(p.model.inPlane(i, size)) })
+}
+
+func (p picture) orient(o plane.Orientation) picture {
+	return p.mapPlanes(func(_ int, src plane.Plane) plane.Plane { return src.Orient(o) })
+}
+
+func (p picture) crop(r image.Rectangle) picture {
+	return p.mapPlanes(func(i int, src plane.Plane) plane.Plane {
+		return src.Crop(image.Rectangle{p.model.inPlane(i, r.Min), p.model.inPlane(i, r.Max)})
+	})
+}
+
+// pad extends a side that is under minSide, to the right or below, with the
+// colour of the last pixel, so that the margin reads as more background.
+func (p picture) pad() picture {
+	size := image.Pt(max(p.size().X, minSide), max(p.size().Y, minSide))
+	return p.mapPlanes(func(i int, src plane.Plane) plane.Plane { return src.Pad(p.model.inPlane(i, size)) })
+}
+
+// image returns the picture in the form that image/jpeg encodes fastest.
+func (p picture) image() image.Image {
+	bounds, first := image.Rectangle{Max: p.size()}, p.planes[0]
+	switch p.model {
+	case modelGray:
+		return &image.Gray{Pix: first.Pix, Stride: first.Stride, Rect: bounds}
+	case modelYCbCr:
+		return &image.YCbCr{
+			Y: first.Pix, Cb: p.planes[1].Pix, Cr: p.planes[2].Pix,
+			YStride: first.Stride, CStride: p.planes[1].Stride,
+			SubsampleRatio: image.YCbCrSubsampleRatio420, Rect: bounds,
+		}
+	default:
+		img := image.NewRGBA(bounds)
+		for y := range bounds.Max.Y {
+			row, g, b := img.Pix[y*img.Stride:], p.planes[1].Row(y), p.planes[2].Row(y)
+			for x, r := range first.Row(y) {
+				*(*[4]byte)(row[4*x:]) = [4]byte{r, g[x], b[x], 255}
+			}
+		}
+		return img
+	}
+}
