@@ -1,0 +1,120 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"regexp"
+	"time"
+
+	"github.com/dsh-vision/dsh-vision/internal/probe/results"
+	"github.com/dsh-vision/dsh-vision/internal/vision"
+)
+
+const (
+	// pngTries gives a model that misread one picture another before it is called blind.
+	pngTries = 2
+	// mostImages bounds the pictures that one model is shown.
+	mostImages = pngTries + 1
+)
+
+// Report is what probing one model found.
+type Report struct {
+	results.Result
+	Claim Claim
+	// Failure is why the outcome, or that for WebP, is unknown.
+	Failure error
+	// WebPReason explains an outcome for WebP other than sees.
+	WebPReason string
+}
+
+// examine shows a model a PNG and, if it reads that, a WebP.
+func examine(ctx context.Context, client *vision.Client, claim Claim) Report {
+	var seen sighting
+	for range pngTries {
+		if seen = show(ctx, client, mediaPNG); seen.outcome != results.Blind {
+			break
+		}
+	}
+	// A complaint in unfamiliar words counts when it is about images and the
+	// endpoint's own metadata agrees.
+	if claim == ClaimsText && blamesImage(seen.err) {
+		seen = refusal(seen.err)
+	}
+	report := Report{
+		Result:  results.Result{Outcome: seen.outcome, Reason: seen.reason, Date: time.Now()},
+		Claim:   claim,
+		Failure: seen.err,
+	}
+	if seen.outcome != results.Sees {
+		return report
+	}
+
+	// Only the format differs from a request that worked, so any complaint about
+	// the request is one about WebP.
+	webp := show(ctx, client, mediaWebP)
+	if failure := failureIn(webp.err); failure.Kind == vision.BadImage || failure.Kind == vision.Rejected ||
+		failure.Status == http.StatusInternalServerError && failure.Kind == vision.Server {
+		webp = refusal(webp.err)
+	}
+	report.WebP, report.Failure = webp.outcome, webp.err
+	if webp.outcome != results.Sees {
+		report.WebPReason = webp.reason
+	}
+	return report
+}
+
+// sighting is the outcome of showing one picture. err is set when it is unknown.
+type sighting struct {
+	outcome results.Outcome
+	reason  string
+	err     error
+}
+
+func show(ctx context.Context, client *vision.Client, mediaType string) sighting {
+	c := newChallenge()
+	request, err := c.request(mediaType)
+	if err != nil {
+		return inconclusive(err)
+	}
+	reply, err := client.Ask(ctx, request)
+	switch {
+	case failureIn(err).Kind == vision.TextOnly:
+		return refusal(err)
+	case err != nil:
+		return inconclusive(err)
+	case c.solvedBy(reply.Text):
+		return sighting{outcome: results.Sees, reason: "it read a random number from the test image"}
+	case reply.CutOff:
+		return inconclusive(errors.New("the reply was cut off before it gave the number"))
+	case reply.Usage.TooLowFor(request):
+		return sighting{outcome: results.Blind, reason: "it could not read the test image, and counted no tokens for it"}
+	}
+	return sighting{outcome: results.Blind, reason: "it accepted the test image, but could not read it"}
+}
+
+func refusal(err error) sighting {
+	reason := "the endpoint refused the test image"
+	if words := failureIn(err).Detail; words != "" {
+		reason += ": " + words
+	}
+	return sighting{outcome: results.Refuses, reason: reason}
+}
+
+func inconclusive(err error) sighting {
+	return sighting{outcome: results.Unknown, reason: err.Error(), err: err}
+}
+
+func blamesImage(err error) bool {
+	failure := failureIn(err)
+	return failure.Kind == vision.Rejected &&
+		regexp.MustCompile(`(?i)image|vision|multi-?modal|图片|图像|多模态`).MatchString(failure.Detail)
+}
+
+// failureIn returns the endpoint failure in err, or the zero value.
+func failureIn(err error) vision.Error {
+	if failure, ok := errors.AsType[*vision.Error](err); ok {
+		return *failure
+	}
+	return vision.Error{}
+}
