@@ -38,6 +38,7 @@ type File struct {
 	target     string
 	lineStarts []int
 	masked     []byte
+	counted    struct{ offset, column int }
 }
 
 // Read reads a file that must exist.
@@ -205,9 +206,15 @@ func (s Span) Position() (line, column int) {
 	if s.IsZero() {
 		return 0, 0
 	}
-	line = s.File.LineAt(s.Start)
-	start := min(s.File.lines()[line-1], s.Start)
-	return line, utf8.RuneCount(s.File.Data[start:s.Start]) + 1
+	f := s.File
+	line = f.LineAt(s.Start)
+	// Counting resumes from the last answer, since a whole file may be one line.
+	if start := min(f.lines()[line-1], s.Start); f.counted.offset <= start || f.counted.offset > s.Start {
+		f.counted.offset, f.counted.column = start, 1
+	}
+	f.counted.column += utf8.RuneCount(f.Data[f.counted.offset:s.Start])
+	f.counted.offset = s.Start
+	return line, f.counted.column
 }
 
 // SyntaxError reports where and why a file cannot be parsed. Reason never
