@@ -28,25 +28,27 @@ type Report struct {
 	WebPReason string
 }
 
-// examine shows a model a PNG and, if it reads that, a WebP.
-func examine(ctx context.Context, client *vision.Client, claim Claim) Report {
+// Check finds out whether a model reads a PNG, which is all that ask needs of it.
+func Check(ctx context.Context, client *vision.Client) Report {
 	var seen sighting
 	for range pngTries {
 		if seen = show(ctx, client, mediaPNG); seen.outcome != results.Blind {
 			break
 		}
 	}
+	return Report{Result: results.Result{Outcome: seen.outcome, Reason: seen.reason, Date: time.Now()}, Failure: seen.err}
+}
+
+// examine is Check for a model that dsh will use, and so may send WebP to.
+func examine(ctx context.Context, client *vision.Client, claim Claim) Report {
+	report := Check(ctx, client)
+	report.Claim = claim
 	// A complaint in unfamiliar words counts when it is about images and the
 	// endpoint's own metadata agrees.
-	if claim == ClaimsText && blamesImage(seen.err) {
-		seen = refusal(seen.err)
+	if claim == ClaimsText && blamesImage(report.Failure) {
+		report.Outcome, report.Reason, report.Failure = results.Refuses, refusal(report.Failure).reason, nil
 	}
-	report := Report{
-		Result:  results.Result{Outcome: seen.outcome, Reason: seen.reason, Date: time.Now()},
-		Claim:   claim,
-		Failure: seen.err,
-	}
-	if seen.outcome != results.Sees {
+	if report.Outcome != results.Sees {
 		return report
 	}
 

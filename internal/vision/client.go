@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -14,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/dsh-vision/dsh-vision/internal/baseurl"
 )
@@ -48,18 +45,11 @@ type Client struct {
 
 // New checks e and returns a client for it, without using the network.
 func New(e Endpoint, opts Options) (*Client, error) {
-	if e.API.operation() == "" {
-		return nil, fmt.Errorf("the protocol %q is not supported; dsh-vision speaks %s, %s and %s",
-			e.API, ChatCompletions, Responses, Messages)
-	}
-	base, err := baseurl.Parse(e.BaseURL)
-	if err != nil {
+	if err := e.Check(); err != nil {
 		return nil, err
 	}
+	base, _ := baseurl.Parse(e.BaseURL)
 	e.Key = strings.TrimSpace(e.Key)
-	if strings.ContainsFunc(e.Key, func(r rune) bool { return r < ' ' || r >= unicode.MaxASCII }) {
-		return nil, errors.New("the API key holds a line break or a character outside ASCII; copy it again")
-	}
 	return &Client{
 		endpoint: e,
 		base:     base,

@@ -53,10 +53,13 @@ func (e *Error) Error() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s (%s): %s", what, where, e.Detail), ": ")
 }
 
-// Hint says what to do about the failure.
+// Hint is a sentence that says what to do about the failure.
 func (e *Error) Hint() string {
 	_, hint := e.explain()
-	return hint
+	if hint == "" {
+		return ""
+	}
+	return strings.ToUpper(hint[:1]) + hint[1:] + "."
 }
 
 func (e *Error) explain() (what, hint string) {

@@ -7,8 +7,14 @@
 package vision
 
 import (
+	"errors"
+	"fmt"
 	"net/http"
+	"strings"
 	"time"
+	"unicode"
+
+	"github.com/dsh-vision/dsh-vision/internal/baseurl"
 )
 
 const (
@@ -38,6 +44,26 @@ type Endpoint struct {
 	Model    string
 	Key      string // empty for a server that needs none
 	Header   http.Header
+}
+
+// Check reports why no request could be sent to e.
+func (e Endpoint) Check() error {
+	if e.API.operation() == "" {
+		return fmt.Errorf("the protocol %q is not supported; dsh-vision speaks %s, %s and %s",
+			e.API, ChatCompletions, Responses, Messages)
+	}
+	if _, err := baseurl.Parse(e.BaseURL); err != nil {
+		return err
+	}
+	return CheckKey(e.Key)
+}
+
+// CheckKey reports why key could not go in a header.
+func CheckKey(key string) error {
+	if strings.ContainsFunc(strings.TrimSpace(key), func(r rune) bool { return r < ' ' || r >= unicode.MaxASCII }) {
+		return errors.New("the API key holds a line break or a character outside ASCII; copy it again")
+	}
+	return nil
 }
 
 // Image is an encoded picture that is sent as it is.

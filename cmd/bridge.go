@@ -1,0 +1,28 @@
+package cmd
+
+import "github.com/spf13/cobra"
+
+func init() { register(newBridgeCommand) }
+
+var bridgeConstructors []func(*app) *cobra.Command
+
+// registerBridge adds a subcommand of bridge.
+func registerBridge(constructor func(*app) *cobra.Command) {
+	bridgeConstructors = append(bridgeConstructors, constructor)
+}
+
+func newBridgeCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "bridge",
+		Short: "Lend sight to text-only models inside dsh",
+		Long: `The bridge is a dsh plugin. It lets a text-only model ask a vision model about
+the images in a conversation.`,
+		Example: `  dsh-vision bridge install
+  dsh-vision bridge set --route gateway/qwen3-vl
+  dsh-vision bridge test`,
+	}
+	for _, constructor := range bridgeConstructors {
+		command.AddCommand(constructor(a))
+	}
+	return command
+}
