@@ -35,7 +35,9 @@ type Range struct {
 }
 
 // Gated reports whether dsh's gate reads the range, in some release.
-func (r Range) Gated() bool { return subject{section: r.Section, cordis: r.Name == CordisPackage}.gated() }
+func (r Range) Gated() bool {
+	return subject{section: r.Section, cordis: r.Name == CordisPackage}.gated()
+}
 
 // Plan gathers the fixes of the report's findings.
 func (r Report) Plan() *patch.Plan {

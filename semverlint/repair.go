@@ -66,18 +66,21 @@ func repair(r npmrange.Range, releases Versions, rule npmrange.Rule) string {
 		branches = append(branches, spell(bounds, locked.lines())...)
 		admitted = admitted.Union(missed)
 	}
-	return joinInOrder(branches)
+	if len(r.Branches()) > 1 {
+		branches = inOrder(branches)
+	}
+	return strings.Join(branches, " || ")
 }
 
-// joinInOrder writes branches from the oldest start to the newest, each once.
-func joinInOrder(branches []string) string {
+// inOrder puts branches from the oldest start to the newest, each once.
+func inOrder(branches []string) []string {
 	starts := map[string]*semver.Version{}
 	for _, branch := range branches {
 		starts[branch] = cmp.Or(boundsOf(branch).Min.Version, npmrange.LineStart(0, 0, 0))
 	}
-	return strings.Join(slices.SortedFunc(maps.Keys(starts), func(a, b string) int {
+	return slices.SortedFunc(maps.Keys(starts), func(a, b string) int {
 		return cmp.Or(starts[a].Compare(starts[b]), strings.Compare(a, b))
-	}), " || ")
+	})
 }
 
 // spell writes bounds as branches: one from the lower bound, and one from the
