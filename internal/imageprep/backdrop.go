@@ -1,6 +1,9 @@
 package imageprep
 
-import "sync"
+import (
+	"image/color"
+	"sync"
+)
 
 // outlineTones is a histogram of the brightness of what borders on transparency.
 // Only there does the backdrop matter, and there thin text outweighs filled shapes.
@@ -16,8 +19,8 @@ func (o *outlineTones) addRow(_ int, row []byte) {
 		alpha := int(row[i+3])
 		enclosed := alpha == 255 && i > 0 && row[i-1] == 255 && i+4 < len(row) && row[i+7] == 255
 		if alpha > 0 && !enclosed {
-			tone := int(luma(row[i], row[i+1], row[i+2])) * 255 / alpha
-			weight[min(tone, 255)] += int64(alpha)
+			luma, _, _ := color.RGBToYCbCr(row[i], row[i+1], row[i+2])
+			weight[min(int(luma)*255/alpha, 255)] += int64(alpha)
 		}
 	}
 	o.mu.Lock()

@@ -3,9 +3,11 @@ package imageprep
 import (
 	"bytes"
 	"encoding/binary"
-	"image/jpeg"
+	"image"
 
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/dsh-vision/dsh-vision/internal/imageprep/jpegfile"
 )
 
 // encode returns the best form of the picture that takes at most limit bytes.
@@ -19,19 +21,13 @@ func encode(pic picture, lossy bool, limit int) (Part, error) {
 		}
 	}
 	for _, quality := range [...]int{85, 65, 45} {
-		data, err := encodeJPEG(pic, quality)
+		data, err := jpegfile.Encode(size, quality, func(r image.Rectangle) image.Image { return pic.crop(r).image() })
 		if err != nil || len(data) <= limit {
 			return Part{formatJPEG.mediaType(), data, size.X, size.Y}, err
 		}
 	}
 	// This ends, because the smallest share of a request holds any picture of minSide.
 	return encode(pic.resize(scaled(size, 3, 4)), true, limit)
-}
-
-func encodeJPEG(pic picture, quality int) ([]byte, error) {
-	var out bytes.Buffer
-	err := jpeg.Encode(&out, pic.image(), &jpeg.Options{Quality: quality})
-	return out.Bytes(), err
 }
 
 // encodePNG writes a grey or RGB picture. image/png tries five filters on each
@@ -70,6 +66,9 @@ func encodePNG(pic picture) ([]byte, error) {
 	}
 	header := binary.BigEndian.AppendUint32(nil, uint32(size.X))
 	header = binary.BigEndian.AppendUint32(header, uint32(size.Y))
-	file := pngFile{header: append(header, 8, colorType, 0, 0, 0), data: [][]byte{compressed.Bytes()}}
-	return file.bytes(), nil
+	file := pngFile{
+		header: newPNGChunk("IHDR", append(header, 8, colorType, 0, 0, 0)),
+		data:   newPNGChunk("IDAT", compressed.Bytes()),
+	}
+	return bytes.Join(file.pieces(), nil), nil
 }

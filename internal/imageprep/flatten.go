@@ -2,7 +2,6 @@ package imageprep
 
 import (
 	"image"
-	"image/color"
 	"image/draw"
 
 	"github.com/dsh-vision/dsh-vision/internal/imageprep/plane"
@@ -59,9 +58,4 @@ func asPlanes(img image.Image) (picture, bool) {
 		}}, img.SubsampleRatio == image.YCbCrSubsampleRatio420
 	}
 	return picture{}, false
-}
-
-func luma(r, g, b byte) byte {
-	y, _, _ := color.RGBToYCbCr(r, g, b)
-	return y
 }

@@ -2,6 +2,7 @@ package imageprep
 
 import (
 	"image"
+	"slices"
 
 	"github.com/dsh-vision/dsh-vision/internal/imageprep/plane"
 )
@@ -23,9 +24,11 @@ type picture struct {
 
 func (p picture) size() image.Point { return p.planes[0].Size }
 
+func (m colorModel) isChroma(i int) bool { return m == modelYCbCr && i > 0 }
+
 // inPlane converts a size or position in the picture to one in plane i.
 func (m colorModel) inPlane(i int, pt image.Point) image.Point {
-	if m == modelYCbCr && i > 0 {
+	if m.isChroma(i) {
 		return half(pt)
 	}
 	return pt
@@ -55,11 +58,30 @@ func (p picture) crop(r image.Rectangle) picture {
 	})
 }
 
-// pad extends a side that is under minSide, to the right or below, with the
-// colour of the last pixel, so that the margin reads as more background.
+// pad extends a side that is under minSide, to the right or below. The margin
+// continues a plain background, so that it adds no shape, and is otherwise white.
 func (p picture) pad() picture {
 	size := image.Pt(max(p.size().X, minSide), max(p.size().Y, minSide))
-	return p.mapPlanes(func(i int, src plane.Plane) plane.Plane { return src.Pad(p.model.inPlane(i, size)) })
+	if size == p.size() {
+		return p
+	}
+	plain := !slices.ContainsFunc(p.planes, cornersDiffer)
+	return p.mapPlanes(func(i int, src plane.Plane) plane.Plane {
+		fill := byte(255)
+		if plain {
+			fill = src.Pix[0]
+		} else if p.model.isChroma(i) {
+			fill = 128
+		}
+		return src.Pad(p.model.inPlane(i, size), fill)
+	})
+}
+
+func cornersDiffer(p plane.Plane) bool {
+	const noise = 16
+	top, bottom, right := p.Row(0), p.Row(p.Size.Y-1), p.Size.X-1
+	corners := []byte{top[0], top[right], bottom[0], bottom[right]}
+	return slices.Max(corners)-slices.Min(corners) > noise
 }
 
 // image returns the picture in the form that image/jpeg encodes fastest.
@@ -69,9 +91,10 @@ func (p picture) image() image.Image {
 	case modelGray:
 		return &image.Gray{Pix: first.Pix, Stride: first.Stride, Rect: bounds}
 	case modelYCbCr:
+		cb, cr := p.planes[1].Packed(), p.planes[2].Packed() // they must have one stride
 		return &image.YCbCr{
-			Y: first.Pix, Cb: p.planes[1].Pix, Cr: p.planes[2].Pix,
-			YStride: first.Stride, CStride: p.planes[1].Stride,
+			Y: first.Pix, Cb: cb.Pix, Cr: cr.Pix,
+			YStride: first.Stride, CStride: cb.Stride,
 			SubsampleRatio: image.YCbCrSubsampleRatio420, Rect: bounds,
 		}
 	default:

@@ -9,6 +9,7 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"iter"
 
 	"github.com/klauspost/compress/zlib"
 )
@@ -37,123 +38,160 @@ const (
 	filterPaeth
 )
 
+// pngChunk is a whole chunk: length, name, body and checksum.
+type pngChunk []byte
+
+func (c pngChunk) name() string { return string(c[4:8]) }
+func (c pngChunk) body() []byte { return c[8 : len(c)-4] }
+
+func (c pngChunk) intact() bool {
+	return crc32.ChecksumIEEE(c[4:len(c)-4]) == binary.BigEndian.Uint32(c[len(c)-4:])
+}
+
+// pngChunks yields each whole chunk with its offset.
+func pngChunks(data []byte) iter.Seq2[int, pngChunk] {
+	return func(yield func(int, pngChunk) bool) {
+		for at := 0; len(data)-at >= pngChunkOverhead; {
+			size := pngChunkOverhead + int64(binary.BigEndian.Uint32(data[at:]))
+			if size > int64(len(data)-at) || !yield(at, data[at:][:size]) {
+				return
+			}
+			at += int(size)
+		}
+	}
+}
+
 // pngFile holds the chunks that make up the pixels. Being an allow-list, it
 // leaves out text, EXIF, profiles, further frames and whatever follows the end.
 type pngFile struct {
-	header, palette, transparency []byte
-	data                          [][]byte
+	header, palette, transparency pngChunk
+	data                          []byte // the run of IDAT chunks
 }
 
-func (f *pngFile) depth() byte      { return f.header[8] }
-func (f *pngFile) colorType() byte  { return f.header[9] }
-func (f *pngFile) interlaced() bool { return f.header[12] != 0 }
+func (f *pngFile) deep() bool       { return f.header.body()[8] > 8 }
+func (f *pngFile) colorType() byte  { return f.header.body()[9] }
+func (f *pngFile) interlaced() bool { return f.header.body()[12] != 0 }
+
+func (f *pngFile) size() image.Point {
+	header := f.header.body()
+	return image.Pt(int(binary.BigEndian.Uint32(header)), int(binary.BigEndian.Uint32(header[4:])))
+}
 
 func (s *source) readPNG(data []byte) error {
-	const headerAt = len(pngSignature) + 8
-	if len(data) < headerAt+pngHeaderSize {
-		return io.ErrUnexpectedEOF
+	var file pngFile
+	exif, err := file.read(data)
+	if file.header != nil {
+		s.size, s.maxPixels = file.size(), maxPixels
+		if file.deep() || file.interlaced() {
+			s.maxPixels = maxCostlyPixels
+		}
 	}
-	file := &pngFile{header: data[headerAt:][:pngHeaderSize]}
-	config, err := png.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
 		return err
 	}
-	if !hasAt(data, headerAt-4, "IHDR") {
-		return errors.New("it does not start with a header chunk")
-	}
-	s.size, s.maxPixels = image.Pt(config.Width, config.Height), maxPixels
-	if file.depth() > 8 || file.interlaced() {
-		s.maxPixels = maxDeepPixels
-	}
+	s.orientation = exifOrientation(exif)
 	s.strip = func() ([]byte, bool) {
 		// Servers clip 16-bit samples, and drop alpha to show whatever colour lies under it.
-		if file.depth() > 8 || !file.opaque(s.size) {
+		if file.deep() || !file.opaque() {
 			return nil, false
 		}
-		return file.bytes(), true
+		return bytes.Join(file.pieces(), nil), true
 	}
 	s.decode = func(image.Point) (picture, error) {
-		img, err := png.Decode(bytes.NewReader(file.bytes()))
+		img, err := png.Decode(file.reader())
 		if err != nil {
 			return picture{}, err
 		}
 		return flatten(img, s.size, image.Point{}), nil
 	}
-	exif, err := file.readChunks(data[len(pngSignature):])
-	s.orientation = exifOrientation(exif)
+	_, err = png.DecodeConfig(file.reader())
 	return err
 }
 
-func (f *pngFile) readChunks(rest []byte) (exif []byte, err error) {
-	for len(rest) >= pngChunkOverhead {
-		size := binary.BigEndian.Uint32(rest)
-		if int64(size) > int64(len(rest)-pngChunkOverhead) {
-			break
-		}
-		checked, body := rest[4:8+size], rest[8:8+size]
-		name, checksum := string(rest[4:8]), binary.BigEndian.Uint32(rest[8+size:])
-		rest = rest[pngChunkOverhead+size:]
-		switch {
+func (f *pngFile) read(data []byte) (exif []byte, err error) {
+	if len(data) < len(pngSignature) {
+		return nil, io.ErrUnexpectedEOF
+	}
+	data, ok := bytes.CutPrefix(data, []byte(pngSignature))
+	if !ok {
+		return nil, errors.New("it was altered as if it were text; copy it again in binary mode")
+	}
+	var dataStart int
+	for at, chunk := range pngChunks(data) {
+		switch name := chunk.name(); {
+		case f.header == nil:
+			if name != "IHDR" || len(chunk.body()) != pngHeaderSize {
+				return nil, errors.New("it does not start with a header chunk")
+			}
+			f.header = chunk
 		case name == "IEND" && f.data == nil:
-			return nil, errors.New("it has no pixel data")
+			return nil, errNoPixels
 		case name == "IEND":
 			return exif, nil
 		case name == "eXIf":
-			exif = body
+			exif = chunk.body()
 			continue
-		case name == "IDAT" && size > 0:
-			f.data = append(f.data, body)
-		case name == "PLTE" && f.colorType() == pngPalette && f.palette == nil:
-			f.palette = body
+		case name == "IDAT":
+			if f.data == nil {
+				dataStart = at
+			} else if at != dataStart+len(f.data) {
+				return nil, errors.New("its pixel data is interrupted")
+			}
+			f.data = data[dataStart : at+len(chunk)]
+		case name == "PLTE" && f.colorType() == pngPalette:
+			f.palette = chunk
 		case name == "tRNS" && f.colorType() < pngGrayAlpha:
-			f.transparency = body
+			f.transparency = chunk
 		default:
 			continue
 		}
-		if crc32.ChecksumIEEE(checked) != checksum {
-			return nil, fmt.Errorf("its %s chunk is damaged", name)
+		if !chunk.intact() {
+			return nil, fmt.Errorf("its %s chunk is damaged", chunk.name())
 		}
 	}
 	return nil, io.ErrUnexpectedEOF
 }
 
-func (f *pngFile) bytes() []byte {
-	out := appendPNGChunk([]byte(pngSignature), "IHDR", f.header)
-	if f.palette != nil {
-		out = appendPNGChunk(out, "PLTE", f.palette)
-	}
-	if f.transparency != nil {
-		out = appendPNGChunk(out, "tRNS", f.transparency)
-	}
-	out = appendPNGChunk(out, "IDAT", bytes.Join(f.data, nil))
-	return appendPNGChunk(out, "IEND", nil)
+func (f *pngFile) pieces() [][]byte {
+	return [][]byte{[]byte(pngSignature), f.header, f.palette, f.transparency, f.data, newPNGChunk("IEND", nil)}
 }
 
-func appendPNGChunk(dst []byte, name string, body []byte) []byte {
-	dst = binary.BigEndian.AppendUint32(dst, uint32(len(body)))
-	start := len(dst)
-	dst = append(append(dst, name...), body...)
-	return binary.BigEndian.AppendUint32(dst, crc32.ChecksumIEEE(dst[start:]))
+func (f *pngFile) reader() io.Reader {
+	var readers []io.Reader
+	for _, piece := range f.pieces() {
+		readers = append(readers, bytes.NewReader(piece))
+	}
+	return io.MultiReader(readers...)
+}
+
+func newPNGChunk(name string, body []byte) pngChunk {
+	chunk := binary.BigEndian.AppendUint32(make([]byte, 0, pngChunkOverhead+len(body)), uint32(len(body)))
+	chunk = append(append(chunk, name...), body...)
+	return binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))
 }
 
 // opaque reports whether an 8-bit image is known to have no transparent pixel.
 // Most screenshots have an alpha channel that they do not use. Each row filter
 // turns full alpha into fixed values, so inflating the rows is enough to tell.
-func (f *pngFile) opaque(size image.Point) bool {
+func (f *pngFile) opaque() bool {
 	if f.colorType() < pngGrayAlpha {
 		return f.transparency == nil
 	}
 	if f.colorType() != pngRGBA || f.interlaced() {
 		return false
 	}
-	rows, err := zlib.NewReader(bytes.NewReader(bytes.Join(f.data, nil)))
+	compressed := make([]byte, 0, len(f.data))
+	for _, chunk := range pngChunks(f.data) {
+		compressed = append(compressed, chunk.body()...)
+	}
+	rows, err := zlib.NewReader(bytes.NewReader(compressed))
 	if err != nil {
 		return false
 	}
-	row := make([]byte, 1+4*size.X)
+	row := make([]byte, 1+4*f.size().X)
 	// By filter: the alpha of a row's first pixel, and of the others.
 	want := [...][2]byte{filterNone: {255, 255}, filterLeft: {255, 0}, filterUp: {255, 255}, filterAverage: {255, 128}, filterPaeth: {255, 0}}
-	for range size.Y {
+	for range f.size().Y {
 		if _, err := io.ReadFull(rows, row); err != nil || row[0] > filterPaeth || row[4] != want[row[0]][0] {
 			return false
 		}

@@ -14,10 +14,13 @@ import (
 
 // Limits on pixels, which keep decoding within about a gigabyte.
 const (
-	maxJPEGPixels = 256_000_000 // decoded straight to a smaller size
-	maxPixels     = 128_000_000
-	maxDeepPixels = 64_000_000 // PNG that is 16-bit or interlaced
+	maxJPEGPixels   = 256_000_000 // decoded straight to a smaller size
+	maxPixels       = 128_000_000
+	maxCostlyPixels = 64_000_000 // 16-bit or interlaced PNG, and CMYK or RGB JPEG
+	maxSourceSide   = 200_000
 )
+
+var errNoPixels = errors.New("it has no pixels")
 
 // source is an image file whose structure has been read, but not its pixels.
 type source struct {
@@ -68,12 +71,16 @@ func inspect(data []byte) (*source, error) {
 	}
 	err := read(data)
 	// The size comes first: it is the better reason to give for a huge file that is also cut short.
+	if max(src.size.X, src.size.Y) > maxSourceSide {
+		return nil, fmt.Errorf("the image is %d x %d pixels, over the limit of %d a side; crop it or scale it down",
+			src.size.X, src.size.Y, maxSourceSide)
+	}
 	if area(src.size) > src.maxPixels {
 		return nil, fmt.Errorf("the image is %d x %d pixels, over the limit of %d megapixels for this kind of %s; crop it or scale it down",
 			src.size.X, src.size.Y, src.maxPixels/1e6, src.format)
 	}
 	if err == nil && area(src.size) == 0 {
-		err = errors.New("it has no pixels")
+		err = errNoPixels
 	}
 	if err != nil {
 		return nil, unreadable(src.format, err)
@@ -82,8 +89,8 @@ func inspect(data []byte) (*source, error) {
 }
 
 func unreadable(f format, err error) error {
-	// image/gif quotes the cause instead of wrapping it.
-	if strings.HasSuffix(err.Error(), io.EOF.Error()) {
+	// image/gif quotes the cause or rewords it, where it could wrap it.
+	if text := err.Error(); strings.HasSuffix(text, io.EOF.Error()) || text == "gif: not enough image data" {
 		return fmt.Errorf("the %s file is truncated; save or download it again", f)
 	}
 	return fmt.Errorf("cannot read the %s file: %w", f, err)
@@ -111,7 +118,7 @@ func unsupported(data []byte) error {
 		kind = "a BMP image"
 	case hasAt(head, 0, "%PDF-"):
 		kind = "a PDF document"
-	case isText && bytes.Contains(head, []byte("<svg")):
+	case isText && isSVG(head):
 		kind = "an SVG drawing"
 	case isText:
 		return errors.New("the file is text, not a " + accepted + " image")
@@ -119,6 +126,11 @@ func unsupported(data []byte) error {
 		return errors.New("the file is not a " + accepted + " image")
 	}
 	return fmt.Errorf("the file is %s; convert it to %s", kind, accepted)
+}
+
+func isSVG(text []byte) bool {
+	before, _, found := bytes.Cut(bytes.ToLower(text), []byte("<svg"))
+	return found && !bytes.Contains(before, []byte("html"))
 }
 
 // hasAt reports whether data has one of the signatures at the offset.

@@ -42,6 +42,9 @@ func (s *source) readWebP(data []byte) error {
 		return err
 	}
 	frame := image.Rect(0, 0, config.Width, config.Height).Add(file.offset)
+	if frame.Empty() {
+		return errNoPixels
+	}
 	s.size, s.maxPixels = frame.Union(image.Rectangle{Max: file.canvas}).Max, maxPixels
 	s.orientation, s.lossy = exifOrientation(file.exif), file.lossless == nil
 	s.decode = func(image.Point) (picture, error) {
@@ -56,9 +59,6 @@ func (s *source) readWebP(data []byte) error {
 			expandRange(&img.YCbCr)
 		}
 		return flatten(img, s.size, file.offset), nil
-	}
-	if frame.Empty() {
-		return errors.New("its frame has no pixels")
 	}
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"image"
+	"image/jpeg"
+	"slices"
 )
 
 const (
@@ -104,6 +106,21 @@ func (p *parser) huffmanTables(body []byte) error {
 		p.huffman[class][id], body = body[:size], body[size:]
 	}
 	return nil
+}
+
+// assumeStandardTables supplies the Huffman tables that webcam frames leave out.
+// They are the standard's examples, which image/jpeg also writes.
+func (p *parser) assumeStandardTables() error {
+	isTables := func(segment []byte) bool { return segment[1] == dht }
+	if p.progressive || slices.ContainsFunc(p.segments, isTables) {
+		return nil
+	}
+	example, err := encodeStrip(image.NewRGBA(image.Rect(0, 0, 1, 1)), jpeg.DefaultQuality)
+	if err != nil {
+		return err
+	}
+	_, err = p.segment(example.segments[slices.IndexFunc(example.segments, isTables)])
+	return err
 }
 
 func (p *parser) restartInterval(body []byte) error {

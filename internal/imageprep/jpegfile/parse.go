@@ -1,5 +1,5 @@
 // Package jpegfile reads a JPEG file's structure, copies it without metadata,
-// and decodes it at a half, a quarter or an eighth of its size.
+// decodes it at full size or a half, quarter or eighth, and encodes on all processors.
 //
 // image/jpeg only decodes at full size, which for a phone photo takes most of
 // the time and memory that a whole command may use. Terms follow ITU-T T.81.
@@ -50,6 +50,9 @@ const (
 	YCCK
 )
 
+// Common reports whether this is a colour space of JFIF, which every decoder knows.
+func (s ColorSpace) Common() bool { return s == Gray || s == YCbCr }
+
 // File is a parsed JPEG file. It refers to the bytes that it was parsed from.
 type File struct {
 	Size image.Point
@@ -64,10 +67,13 @@ type File struct {
 	ended       bool // the end marker is there
 }
 
-// Parse reads the first image in data, which starts with a start-of-image marker.
+// Parse reads the first image in data.
 // Beside an error it returns what it had read by then.
 func Parse(data []byte) (*File, error) {
 	p := parser{File: new(File)}
+	if !bytes.HasPrefix(data, []byte{0xff, soi}) {
+		return p.File, damaged("start marker")
+	}
 	for at := 2; ; {
 		at += nextMarker(data[at:])
 		if at+2 > len(data) || data[at+1] == soi {
@@ -134,6 +140,9 @@ func (p *parser) segment(data []byte) (size int, err error) {
 	case marker == dri:
 		err = p.restartInterval(body)
 	case marker == sos:
+		if err := p.assumeStandardTables(); err != nil {
+			return 0, err
+		}
 		coded := data[size:][:nextMarker(data[size:])]
 		size += len(coded)
 		err = p.scan(body, coded)
@@ -181,7 +190,7 @@ func (f *File) ColorSpace() ColorSpace {
 // Strip returns a file of only the tables, frame header and scans. It declines
 // an unusual file, which some decoder would refuse or show in wrong colours.
 func (f *File) Strip() ([]byte, bool) {
-	if !f.ended || f.ColorSpace() > YCbCr {
+	if !f.ended || !f.ColorSpace().Common() {
 		return nil, false
 	}
 	for i, c := range f.components {
@@ -189,10 +198,14 @@ func (f *File) Strip() ([]byte, bool) {
 			return nil, false
 		}
 	}
+	return assemble(f.segments), true
+}
+
+func assemble(segments [][]byte) []byte {
 	// A JFIF segment that says no more than "YCbCr, square pixels".
 	const start = "\xff\xd8\xff\xe0\x00\x10JFIF\x00\x01\x01\x00\x00\x01\x00\x01\x00\x00"
-	pieces := append([][]byte{[]byte(start)}, f.segments...)
-	return bytes.Join(append(pieces, []byte{0xff, eoi}), nil), true
+	pieces := append([][]byte{[]byte(start)}, segments...)
+	return bytes.Join(append(pieces, []byte{0xff, eoi}), nil)
 }
 
 func damaged(what string) error { return errors.New("it has a damaged " + what) }

@@ -2,6 +2,7 @@
 package plane
 
 import (
+	"bytes"
 	"image"
 	"runtime"
 	"sync"
@@ -27,20 +28,17 @@ func (p Plane) Crop(r image.Rectangle) Plane {
 	return Plane{p.Pix[r.Min.Y*p.Stride+r.Min.X:], p.Stride, r.Size()}
 }
 
-// Pad extends the plane to size, to the right and below, with its last sample.
-func (p Plane) Pad(size image.Point) Plane {
-	if size == p.Size {
-		return p
-	}
-	dst, last := New(size), p.Row(p.Size.Y - 1)[p.Size.X-1]
-	for i := range dst.Pix {
-		dst.Pix[i] = last
-	}
+// Pad returns a copy that is extended to size, to the right and below, with the given sample.
+func (p Plane) Pad(size image.Point, fill byte) Plane {
+	dst := Plane{bytes.Repeat([]byte{fill}, size.X*size.Y), size.X, size}
 	for y := range p.Size.Y {
 		copy(dst.Row(y), p.Row(y))
 	}
 	return dst
 }
+
+// Packed returns a copy whose stride is its width.
+func (p Plane) Packed() Plane { return p.Pad(p.Size, 0) }
 
 // InBands divides rows among the processors, and returns when all the work is done.
 func InBands(rows int, work func(top, bottom int)) {

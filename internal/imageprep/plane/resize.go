@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// Resizing works on three rows at once, each in a 21-bit lane of a uint64, so one
+// The horizontal pass works on three rows at once, each in a 21-bit lane of a uint64, so one
 // multiplication weighs three samples. A lane holds a sample, the fraction bits of
 // a weight, and two bits for the filter's overshoot either way.
 const (
@@ -24,7 +24,6 @@ func (p Plane) Resize(size image.Point) Plane {
 	if size == p.Size {
 		return p
 	}
-	// The lanes of the vertical pass are the thirds of a row, and those of the horizontal pass are rows.
 	across, down := newFilter(p.Size.X, size.X), newFilter(p.Size.Y, size.Y)
 	dst := New(size)
 	InBands(size.Y, func(top, bottom int) {
