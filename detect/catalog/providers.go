@@ -1,6 +1,10 @@
 package catalog
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/dsh-vision/dsh-vision/detect/catalog/internal/tally"
+)
 
 // Model is one chat model that pi-ai ships for a route.
 type Model struct {
@@ -27,6 +31,9 @@ type Providers struct {
 	version string
 	store   routeStore
 	routes  sync.Map // name to Route
+
+	tallyOnce sync.Once
+	tally     tally.Table
 }
 
 // routeStore is where a catalog's routes are kept: an install or a snapshot.

@@ -14,7 +14,7 @@ import (
 func snapshots() ([]byte, error) {
 	out := bytes.NewBufferString(generatedHeader)
 	for _, version := range []string{"0.82.1", "0.84.4", "0.85.1", "0.87.1", "1.12.0"} {
-		dir, err := upstream.Package{Registry: upstream.NPM, Name: "@earendil-works/pi-ai", Version: version}.Fetch()
+		dir, err := upstream.PiAIRelease(version).Fetch()
 		if err != nil {
 			return nil, err
 		}

@@ -1,0 +1,74 @@
+package modelid
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+func (k Key) words() []string { return strings.Split(string(k), "-") }
+
+// Versioned reports whether the key has a number. One without, such as
+// deepseek-chat, can mean another model tomorrow.
+func (k Key) Versioned() bool { return strings.ContainsFunc(string(k), isDigit) }
+
+// Shorter drops the last word if it only dates the model or says how it is
+// served. It never drops the last number: mistral-small-2501 is not mistral-small.
+func (k Key) Shorter() (Key, bool) {
+	i := strings.LastIndexByte(string(k), '-')
+	if i < 0 {
+		return k, false
+	}
+	rest, last := k[:i], string(k[i+1:])
+	if isOffer(last) || rest.Versioned() && (isDate(last) || isMode(last)) {
+		return rest, true
+	}
+	return k, false
+}
+
+// Stem is the key without any of the words that Shorter drops. Keys with one
+// stem are variants of one model.
+func (k Key) Stem() Key {
+	for more := true; more; {
+		k, more = k.Shorter()
+	}
+	return k
+}
+
+// Dated reports whether the key names a dated release of its stem.
+func (k Key) Dated() bool { return slices.ContainsFunc(k[len(k.Stem()):].words(), isDate) }
+
+// Parts yields the versioned names inside the key, longest first: those that a
+// fine-tune or an alias may be named after.
+func (k Key) Parts() iter.Seq[Key] {
+	return func(yield func(Key) bool) {
+		words := k.words()
+		for n := len(words) - 1; n >= 2; n-- {
+			for i := range len(words) - n + 1 {
+				if part := Key(strings.Join(words[i:i+n], "-")); part.Versioned() && !yield(part) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Generic reports whether the key names no model in particular: a router, or an
+// alias that anyone may give to anything.
+func (k Key) Generic() bool {
+	words := k.words()
+	return slices.ContainsFunc(words, isRouter) || !slices.ContainsFunc(words, func(word string) bool {
+		return !isCommon(word) && !isOffer(word) && !isMode(word) && !isVendor(word) &&
+			word != "" && !isNumber(strings.TrimSuffix(strings.TrimPrefix(word, "v"), "b"))
+	})
+}
+
+// Plain reports whether the key is one word or a letter and a number, which an
+// unrelated alias can match by chance.
+func (k Key) Plain() bool { return !strings.Contains(string(k.Stem()), "-") }
+
+// SuggestsVision reports whether the name has a word such as "vl".
+func (k Key) SuggestsVision() bool { return slices.ContainsFunc(k.words(), isVisionWord) }
+
+// SuggestsOtherTask reports whether the name has a word such as "embedding".
+func (k Key) SuggestsOtherTask() bool { return slices.ContainsFunc(k.words(), isOtherTask) }

@@ -1,0 +1,117 @@
+package catalog
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dsh-vision/dsh-vision/detect/catalog/internal/modelid"
+	"github.com/dsh-vision/dsh-vision/detect/catalog/internal/tally"
+)
+
+// Verdict says whether a model takes images.
+type Verdict int
+
+// Only Sees is evidence enough to declare image input.
+const (
+	Unknown Verdict = iota
+	Sees
+	TextOnly
+)
+
+func (v Verdict) String() string { return [...]string{"unknown", "sees", "text-only"}[v] }
+
+// Match is what the catalog makes of an id.
+type Match struct {
+	Verdict Verdict
+	// Reason is one short sentence for users, in lower case and without a full stop.
+	Reason string
+	// LooksLikeVision marks an Unknown that is worth a probe: its name suggests
+	// vision, or it is named after a model that sees.
+	LooksLikeVision bool
+	// LocalWeights marks a weights file or a quantisation. It is never Sees,
+	// because its server may run without the vision projector.
+	LocalWeights bool
+}
+
+//go:embed data/models.tsv
+var embeddedVotes string
+
+// maxIDLength bounds the work for one id. Real ones, with a path, are far shorter.
+const maxIDLength = 512
+
+// Lookup weighs the evidence that the model with this id takes images.
+// installed may be nil; a release that the embedded data does not cover adds to it.
+func Lookup(id string, installed *Providers) Match {
+	known := evidence{tally.Table(embeddedVotes)}
+	if installed != nil && !counted(installed.version) && !known.settled(id) {
+		known = append(known, installed.votes())
+	}
+	return known.match(id)
+}
+
+// counted reports whether the embedded table's header names this pi-ai release.
+func counted(piVersion string) bool {
+	header, _, _ := strings.Cut(embeddedVotes, "\n# key")
+	return strings.Contains(header, "/pi-ai@"+piVersion+" ")
+}
+
+// votes tallies the whole catalog on first use.
+func (p *Providers) votes() tally.Table {
+	p.tallyOnce.Do(func() {
+		var listings []tally.Listing
+		for _, name := range p.Names() {
+			route, _ := p.Route(name)
+			for _, model := range route.Models {
+				listing := tally.Listing{Provider: name, ID: model.ID, Kind: tally.Text}
+				if slices.Contains(model.Input, "image") {
+					listing.Kind = tally.Vision
+				}
+				listings = append(listings, listing)
+			}
+		}
+		p.tally = tally.Build(listings)
+	})
+	return p.tally
+}
+
+func (e evidence) match(id string) Match {
+	if len(id) > maxIDLength {
+		return Match{Reason: "the id is too long to be a known model's"}
+	}
+	name := modelid.Parse(id)
+	match := e.judge(name.Key)
+	if name.Local && match.Verdict == Sees {
+		match = Match{
+			Reason:          "the model sees, but a server may load these weights without the vision projector",
+			LooksLikeVision: true,
+		}
+	}
+	match.LocalWeights = name.Local
+	return match
+}
+
+func (e evidence) judge(key modelid.Key) Match {
+	switch {
+	case key.Generic():
+		return Match{Reason: "the id is an alias or a router, which can stand for any model", LooksLikeVision: key.SuggestsVision()}
+	case key.SuggestsOtherTask():
+		return Match{Reason: "the name is not that of a chat model"}
+	}
+	if match, ok := e.listed(key); ok {
+		return match
+	}
+	if key.SuggestsVision() {
+		return Match{Reason: "the name suggests vision, but no catalog lists it", LooksLikeVision: true}
+	}
+	for part := range key.Parts() {
+		if row, ok := e.find(part); ok {
+			if decide(row) != Sees {
+				break
+			}
+			return Match{Reason: fmt.Sprintf("no catalog lists it, though it is named like %s, which sees", row.Spelling), LooksLikeVision: true}
+		}
+	}
+	return Match{Reason: "no catalog lists this id"}
+}
