@@ -37,7 +37,7 @@ func BenchmarkPrepare(b *testing.B) {
 	}{
 		{"photo-12MP", phone},
 		{"photo-12MP-turned", jpegWithEXIF(phone, exif(binary.BigEndian, 6, ""))},
-		{"photo-11MP-full-decode", asJPEG(photo(image.Pt(3840, 2880)))},
+		{"photo-8MP-full-decode", asJPEG(photo(image.Pt(3264, 2448)))},
 		{"screenshot-fits", asPNG(screenshot(image.Pt(1600, 900)))},
 		{"screenshot-4K", asPNG(screenshot(image.Pt(3840, 2160)))},
 		{"screenshot-long", asPNG(screenshot(image.Pt(1280, 15000)))},

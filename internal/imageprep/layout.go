@@ -21,7 +21,7 @@ type layout struct {
 
 func planLayout(size image.Point, lossy bool, tileLimit int) (layout, error) {
 	if !isLong(size, lossy) {
-		size = scaled(size, maxSide, max(size.X, size.Y))
+		size = wholeSize(size, lossy)
 		return layout{size, []image.Rectangle{{Max: size}}}, nil
 	}
 
@@ -41,6 +41,19 @@ func planLayout(size image.Point, lossy bool, tileLimit int) (layout, error) {
 		tiles[i] = image.Rect(0, i*step, fitted.X, min(fitted.Y, (i+1)*step+tileOverlap))
 	}
 	return layout{fitted, tiles}, nil
+}
+
+// wholeSize fits an image into one part. A photo may come out a little under
+// the limit, where the JPEG decoder gives that size with no scaling left to do.
+func wholeSize(size image.Point, lossy bool) image.Point {
+	const nearEnough = 1700
+	longest := max(size.X, size.Y)
+	for _, n := range [...]int{2, 4, 8} {
+		if lossy && nearEnough*n <= longest && longest <= maxSide*n {
+			return image.Pt(ceilDiv(size.X, n), ceilDiv(size.Y, n))
+		}
+	}
+	return scaled(size, maxSide, longest)
 }
 
 // isLong tells a scrolled page from a portrait photo or one phone screen, which stay whole.

@@ -18,6 +18,8 @@ func TestLayoutOfCommonImages(t *testing.T) {
 		"4K on its side":   {image.Pt(2160, 3840), false, image.Pt(1125, 2000), 1},
 		"phone screen":     {image.Pt(1440, 3200), false, image.Pt(900, 2000), 1},
 		"20:9 photo":       {image.Pt(1800, 4000), true, image.Pt(900, 2000), 1},
+		"nearly halved":    {image.Pt(3968, 2976), true, image.Pt(1984, 1488), 1},
+		"8 MP photo":       {image.Pt(3264, 2448), true, image.Pt(2000, 1500), 1},
 		"200 MP photo":     {image.Pt(16320, 12240), true, image.Pt(2000, 1500), 1},
 		"panorama":         {image.Pt(16000, 4000), true, image.Pt(2000, 500), 1},
 		"rule":             {image.Pt(9000, 1), false, image.Pt(2000, 1), 1},

@@ -12,7 +12,7 @@ import (
 	"github.com/dsh-vision/dsh-vision/internal/imageprep/plane"
 )
 
-// Limits on pixels, which keep decoding within about a gigabyte.
+// Limits on pixels, which keep decoding to about a gigabyte.
 const (
 	maxJPEGPixels   = 256_000_000 // decoded straight to a smaller size
 	maxPixels       = 128_000_000
