@@ -67,6 +67,17 @@ func (p *Plan) Remove(f *File) {
 	*c = Change{File: c.File, Remove: true}
 }
 
+// Clone returns a plan that can grow without affecting p.
+func (p *Plan) Clone() *Plan {
+	clone := &Plan{}
+	for _, c := range p.changes {
+		copied := clone.change(c.File)
+		*copied = *c
+		copied.edits = slices.Clone(c.edits)
+	}
+	return clone
+}
+
 // Advance applies the edits so far. Later edits must point into the files that
 // Preview returns, which lets one fix build on another.
 func (p *Plan) Advance() {

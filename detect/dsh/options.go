@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/dsh-vision/dsh-vision/patch"
 )
 
 // StateDir is the folder of the home that holds our backups and probe results.
@@ -21,9 +19,6 @@ type Options struct {
 	Install string
 	Version string
 	Patches []string
-
-	// Pending is read as if it were already written.
-	Pending *patch.Plan
 }
 
 // OptionError reports an option or a model selector that matches nothing.

@@ -114,6 +114,20 @@ func (n *Node) insert(previous patch.Span, more *Node) patch.Edit {
 	return patch.Edit{Span: f.Span(previous.End, previous.End), Text: text.String()}
 }
 
+// Substitute replaces a mapping's pair by the pairs of others.
+func (n *Node) Substitute(pair *Pair, others *Node) patch.Edit {
+	n = n.Origin()
+	s := styleAt(n)
+	switch {
+	case len(others.Pairs) == 0:
+		return n.Delete(pair)
+	case n.flow:
+		braced := s.inline(others)
+		return patch.Edit{Span: pair.Span(), Text: braced[1 : len(braced)-1]}
+	}
+	return patch.Edit{Span: pair.Span(), Text: s.block(others, column(n.Span))}
+}
+
 // Rename changes a pair's key, and keeps its quotes.
 func (p *Pair) Rename(key string) patch.Edit { return p.Key.Respell(key) }
 
