@@ -160,17 +160,17 @@ func resolve(flags, env, saved Values) *Settings {
 
 	destination := take(layers, Route, BaseURL)
 	target := s.Get(BaseURL)
-	if target.Text == "" && destination >= 0 {
-		// A route brings its own model and key. Only a flag says that a key is for it.
+	if target.Text == "" {
+		// A model of dsh's brings its own id and key. Only a flag says that a key is for it.
 		take(layers[:max(destination, 1)], Model)
 		take(layers[:1], APIKey, APIKeyEnv)
 	} else {
-		if take(layers, Model) < 0 && (target.Source == FromEnv || target.Source == FromFile) {
+		if take(layers, Model) < 0 && target.Source != FromFlag {
 			s.values[Model] = Value{Text: defaultModel, Source: FromDefault}
 		}
 		entitled := layers[:1:1]
 		for i, l := range layers[1:] {
-			if target.Text == "" || keyMayGoTo(target.Text, l.values, layers[2-i].values) {
+			if keyMayGoTo(target.Text, l.values, layers[2-i].values) {
 				entitled = append(entitled, l)
 			} else if l.values.hasKey() {
 				s.KeyWithheld = true

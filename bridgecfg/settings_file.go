@@ -10,14 +10,17 @@ import (
 	"github.com/dsh-vision/dsh-vision/patch/jsondoc"
 )
 
-// readFile reads the settings file. A missing or blank one is an empty object.
+// newFile is what a first change is made to. Later keys copy its layout.
+const newFile = "{\n  \"enabled\": true\n}\n"
+
+// readFile reads the settings file. A missing or blank one sets nothing.
 func readFile(path string) (*patch.File, Values, error) {
 	file, err := patch.ReadOptional(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	if len(bytes.TrimSpace(file.Data[file.Start():])) == 0 {
-		file = &patch.File{Path: path, Data: []byte("{\n}\n")}
+		return &patch.File{Path: path, Data: []byte(newFile)}, Values{}, nil
 	}
 	root, err := jsondoc.Parse(file)
 	if err != nil {
@@ -65,13 +68,13 @@ func (v Values) with(changes, env Values) (next Values, keyDropped bool) {
 
 // Draft is a change to the settings file that is not written yet.
 type Draft struct {
-	// Alone is what the file would set by itself, and InEffect what it would set
-	// under the present environment.
-	Alone, InEffect *Settings
+	// InEffect is what the file would come to under the present environment.
+	InEffect *Settings
 	// KeyDropped tells that the saved key is removed, since the base URL leaves its origin.
 	KeyDropped bool
 
-	data []byte
+	saved Values
+	data  []byte
 }
 
 // NewDraft applies changes to the settings file of a dsh home, in memory. The
@@ -90,14 +93,17 @@ func NewDraft(home string, changes Values) (*Draft, error) {
 			}
 		}
 	}
-	d := &Draft{Alone: resolve(nil, nil, next), InEffect: resolve(nil, env, next), KeyDropped: keyDropped, data: file.Data}
-	d.Alone.Path, d.InEffect.Path = path, path
+	d := &Draft{InEffect: resolve(nil, env, next), KeyDropped: keyDropped, saved: next, data: file.Data}
+	d.InEffect.Path = path
 	return d, nil
 }
 
+// Saved returns the value that the file would hold.
+func (d *Draft) Saved(k Key) Value { return Value{Key: k, Text: d.saved[k], Source: FromFile} }
+
 // Save writes the file atomically, for its owner only. It keeps no backup, which
 // would be one more copy of a key.
-func (d *Draft) Save() error { return patch.WriteFile(d.Alone.Path, d.data) }
+func (d *Draft) Save() error { return patch.WriteFile(d.InEffect.Path, d.data) }
 
 // put returns file with k set to text or, if text is empty, without k.
 func put(file *patch.File, k Key, text string) (*patch.File, error) {

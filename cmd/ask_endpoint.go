@@ -125,7 +125,9 @@ func parseHeaders(lines []string) (http.Header, error) {
 	header := http.Header{}
 	for _, line := range lines {
 		name, value, ok := strings.Cut(line, ":")
-		notToken := func(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII || strings.ContainsRune(`"(),/;<=>?@[\]{}`, r) }
+		notToken := func(r rune) bool {
+			return r <= ' ' || r >= unicode.MaxASCII || strings.ContainsRune(`"(),/;<=>?@[\]{}`, r)
+		}
 		if !ok || name == "" || strings.ContainsFunc(name, notToken) || strings.ContainsFunc(strings.TrimSpace(value), unicode.IsControl) {
 			return nil, usageError("--header takes one line of the form 'Name: value'")
 		}

@@ -14,7 +14,7 @@ func init() { registerBridge(newBridgeSetCommand) }
 
 type bridgeSetJSON struct {
 	File string `json:"file"`
-	// Saved holds the file's settings that apply, with the key masked.
+	// Saved holds the file's settings, with the key masked.
 	Saved    map[bridgecfg.Key]string `json:"saved"`
 	Warnings []string                 `json:"warnings"`
 }
@@ -63,10 +63,10 @@ func (a *app) bridgeSet(ctx context.Context, flags *settingFlags) error {
 		return err
 	}
 
-	result := bridgeSetJSON{File: draft.Alone.Path, Saved: map[bridgecfg.Key]string{}, Warnings: draftWarnings(draft)}
+	result := bridgeSetJSON{File: draft.InEffect.Path, Saved: map[bridgecfg.Key]string{}, Warnings: draftWarnings(draft)}
 	var rows [][]ui.Cell
 	for _, key := range bridgecfg.Keys() {
-		if value := draft.Alone.Get(key); value.Text != "" {
+		if value := draft.Saved(key); value.Text != "" {
 			result.Saved[key] = value.Shown()
 			rows = append(rows, []ui.Cell{{Text: string(key), Tone: ui.Faint}, {Text: value.Shown()}})
 		}
@@ -102,7 +102,7 @@ func (a *app) draftSettings(changes bridgecfg.Values) (*bridgecfg.Draft, error) 
 	if err != nil {
 		return nil, err
 	}
-	if draft.Alone.Get(bridgecfg.Route).Text != "" && changes[bridgecfg.Model]+changes[bridgecfg.APIKey]+changes[bridgecfg.APIKeyEnv] != "" {
+	if draft.Saved(bridgecfg.Route).Text != "" && changes[bridgecfg.Model]+changes[bridgecfg.APIKey]+changes[bridgecfg.APIKeyEnv] != "" {
 		return nil, usageError("a route brings its own model and key; to use others, give --base-url instead")
 	}
 	return draft, nil

@@ -94,7 +94,6 @@ func usualVariable(route string) string {
 
 // store is .credentials.yaml. Up to dsh 0.1.0 the file is the refs alone.
 type store struct {
-	Version yaml.Node
 	Refs    map[string]string
 	Records map[string]struct{ Kind, Key string }
 }
@@ -108,7 +107,10 @@ func readStore(path string) (store, error) {
 	if err != nil {
 		return s, err
 	}
-	if err = yaml.Unmarshal(file.Data, &s); err == nil && s.Version.Tag != "!!int" {
+	var header struct{ Version yaml.Node }
+	if err = yaml.Unmarshal(file.Data, &header); header.Version.Tag == "!!int" {
+		err = yaml.Unmarshal(file.Data, &s)
+	} else if err == nil {
 		err = yaml.Unmarshal(file.Data, &s.Refs)
 	}
 	if err != nil {

@@ -22,7 +22,7 @@ import (
 const (
 	question = "What number is written in the image? Answer with the digits only."
 
-	// Zero is left out: the font slashes it, and small models then read an 8.
+	// Zero is left out: the font slashes it, so that it looks like an 8.
 	codeDigits = "123456789"
 	codeLength = 6
 	// maxGuesses keeps a model from passing by listing many numbers.
@@ -38,11 +38,11 @@ const (
 // challenge is a random number that only a picture tells.
 type challenge string
 
-// newChallenge draws distinct digits, which spares a model counting repeats.
+// newChallenge never draws a digit twice in a row, which spares a model counting.
 func newChallenge() challenge {
-	code := make([]byte, codeLength)
-	for i, digit := range rand.Perm(len(codeDigits))[:codeLength] {
-		code[i] = codeDigits[digit]
+	var code []byte
+	for len(code) < codeLength {
+		code = slices.Compact(append(code, codeDigits[rand.IntN(len(codeDigits))]))
 	}
 	return challenge(code)
 }
@@ -80,23 +80,25 @@ func (c challenge) draw() (image.Image, error) {
 	return picture, nil
 }
 
-// solvedBy reports whether answer gives the number, with at most one digit
-// misread. Digits may be grouped or spaced.
+// solvedBy reports whether answer gives the number. Its digits may be grouped or spaced.
 func (c challenge) solvedBy(answer string) bool {
 	var guesses []string
-	for _, number := range regexp.MustCompile(`\d(?:[ ,.-]{0,2}\d){5}`).FindAllString(answer, -1) {
+	for _, number := range regexp.MustCompile(`\b(?:\d{3}[ ,.-]?\d{3}|\d\d[ -]\d\d[ -]\d\d|\d(?:(?:,? |[,-])\d){5})\b`).FindAllString(answer, -1) {
 		guess := strings.NewReplacer(" ", "", ",", "", ".", "", "-", "").Replace(number)
 		if len(guesses) < maxGuesses && !slices.Contains(guesses, guess) {
 			guesses = append(guesses, guess)
 		}
 	}
-	return slices.ContainsFunc(guesses, func(guess string) bool {
-		misread := 0
-		for i := range codeLength {
-			if guess[i] != c[i] {
-				misread++
-			}
+	return slices.ContainsFunc(guesses, c.matches)
+}
+
+// matches forgives one misread digit.
+func (c challenge) matches(guess string) bool {
+	misread := 0
+	for i := range codeLength {
+		if guess[i] != c[i] {
+			misread++
 		}
-		return misread <= 1
-	})
+	}
+	return misread <= 1
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"net/url"
@@ -13,11 +14,22 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// maxComplaintBytes is how much of a plain body is searched for a cause.
+const maxComplaintBytes = 64 << 10
+
 // complaint is an error that a reply's body reports.
 type complaint struct {
 	message string
 	labels  string // its code and type
 	status  int    // the HTTP status that it states, if any
+}
+
+// complaintOf reads an error given as JSON or as plain text.
+func complaintOf(body []byte) *complaint {
+	if json.Valid(body) {
+		return complaintIn(gjson.ParseBytes(body))
+	}
+	return &complaint{message: string(body[:min(len(body), maxComplaintBytes)])}
 }
 
 // complaintIn reads an error given as a string or as an object.
@@ -52,7 +64,6 @@ func (c *complaint) classify(status int) *Error {
 func unreadable(status int, body []byte) *Error {
 	body = bytes.TrimSpace(body)
 	success := status/100 == 2
-	c := &complaint{message: string(body)}
 	switch {
 	case success && len(body) == 0:
 		return &Error{Kind: Empty}
@@ -62,10 +73,8 @@ func unreadable(status int, body []byte) *Error {
 			page.Kind = WrongURL
 		}
 		return page
-	case bytes.HasPrefix(body, []byte("{")):
-		c = complaintIn(gjson.ParseBytes(body))
 	}
-	e := c.classify(status)
+	e := complaintOf(body).classify(status)
 	if success && e.Kind == Rejected {
 		e.Kind, e.Detail = WrongURL, cmp.Or(e.Detail, "it sent something other than a model's reply")
 	}
@@ -106,7 +115,8 @@ func kindOf(text string, status int) Kind {
 	// Complaints about one image come before the refusals that they resemble.
 	case status == http.StatusRequestEntityTooLarge, has(badImagePhrases()...):
 		return BadImage
-	case has(textOnlyPhrases()...):
+	// A 403 is about the account, and making images is not taking them.
+	case has(textOnlyPhrases()...) && status != http.StatusForbidden && !has("image generation", "image output"):
 		return TextOnly
 
 	case has("model_not_found", "model not found", "unknown model", "invalid model", "no such model", "not a valid model", "model not exist", "模型不存在", "无可用渠道"),

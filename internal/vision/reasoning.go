@@ -23,7 +23,7 @@ func withoutReasoning(text string) (answer string, found bool) {
 func quotesTag(before string) bool {
 	inFence := strings.Count(before, "```")%2 == 1
 	line := before[strings.LastIndexByte(before, '\n')+1:]
-	inQuotes := strings.Count(line, "`")%2 == 1 || strings.Count(line, `"`)%2 == 1
+	inQuotes := strings.Count(line, "`")%2 == 1 || strings.HasSuffix(line, `"`) && strings.Count(line, `"`)%2 == 1
 	return inFence || inQuotes || strings.Contains(before, thinkOpen)
 }
 

@@ -63,7 +63,7 @@ func isEventStream(r *bufio.Reader) bool {
 	}
 	start, _ := r.Peek(len("event:"))
 	field, _, isField := strings.Cut(string(start), ":")
-	return isField && (field == "" || field == "data" || field == "event" || field == "id" || field == "retry")
+	return isField && (field == "" || field == "data" || field == "event" || field == "id" || field == "retry" || field == "error")
 }
 
 // transcript gathers what a reply says, from one document or from many events.
@@ -93,15 +93,15 @@ func (t *transcript) readEvents(r *bufio.Reader, progress func(string)) error {
 			data = data[:0]
 		case string(field) == "data":
 			data = append(data, value...)
-		case string(field) == "error": // llama.cpp's own field
-			t.complaint = complaintIn(gjson.ParseBytes(value))
+		case string(field) == "error": // llama.cpp's own field, or plain text
+			t.complaint = complaintOf(value)
 		case bytes.HasPrefix(field, []byte("{")): // a bare error after the stream began
 			t.add(line)
 		case len(field) == 0 && len(value) == 0 && len(data) > 0:
 			t.add(data)
 			data = data[:0]
 		}
-		if progress != nil && t.text.Len() > 0 && r.Buffered() <= len("\r\n") {
+		if progress != nil && t.text.Len() > 0 && (t.closed || !holdsLine(r)) {
 			progress(t.text.String())
 		}
 		if errors.Is(err, io.EOF) {
@@ -113,6 +113,12 @@ func (t *transcript) readEvents(r *bufio.Reader, progress func(string)) error {
 		}
 	}
 	return nil
+}
+
+// holdsLine reports whether r can give another line without waiting.
+func holdsLine(r *bufio.Reader) bool {
+	buffered, _ := r.Peek(r.Buffered())
+	return bytes.IndexByte(buffered, '\n') >= 0
 }
 
 // add takes in a document or an event, and reports whether it was a JSON object.

@@ -95,8 +95,9 @@ func statedCeiling(complaint string, sent int) int {
 		return 0
 	}
 	ceiling := 0
-	for _, digits := range regexp.MustCompile(`\b\d{1,7}\b`).FindAllString(complaint[field[1]:], -1) {
-		if n, _ := strconv.Atoi(digits); n >= leastPlausible && (n < sent || sent == 0) {
+	afterField := strings.ReplaceAll(complaint[field[1]:], "[1,", "[") // [1,512] is a range
+	for _, digits := range regexp.MustCompile(`\b\d{1,3},\d{3}\b|\b\d{1,7}\b`).FindAllString(afterField, -1) {
+		if n, _ := strconv.Atoi(strings.Replace(digits, ",", "", 1)); n >= leastPlausible && (n < sent || sent == 0) {
 			ceiling = max(ceiling, n)
 		}
 	}

@@ -76,7 +76,9 @@ func (s secrets) hideInError(text string) string {
 	text = s.hideInAnswer(text)
 	for _, v := range s.ordinary {
 		word := regexp.MustCompile(`(^|[^\w-])` + regexp.QuoteMeta(strings.ToValidUTF8(v, "\ufffd")) + `($|[^\w-])`)
-		text = word.ReplaceAllString(text, "${1}"+redacted+"${2}")
+		for range 2 { // two in a row share the character between them
+			text = word.ReplaceAllString(text, "${1}"+redacted+"${2}")
+		}
 	}
 	return text
 }
