@@ -3,20 +3,21 @@ package catalog
 import (
 	"fmt"
 	"slices"
+	"unicode"
 
 	"github.com/dsh-vision/dsh-vision/detect/catalog/internal/modelid"
 	"github.com/dsh-vision/dsh-vision/detect/catalog/internal/tally"
 )
 
 const (
-	// majority is how many providers it takes to outvote each dissenter.
-	majority = 3
 	// quorum is how many providers must list a one-word name, and how many can
 	// set a variant apart from the rest of its family.
 	quorum = 3
 	// wellKnown is how many providers leave an installed catalog nothing to add.
 	wellKnown = 8
 )
+
+const notChat = "this does not seem to be a chat model"
 
 // evidence is the tables that a verdict rests on.
 type evidence []tally.Table
@@ -70,7 +71,7 @@ func (e evidence) listed(key modelid.Key) (Match, bool) {
 	for shorter, ok := key.Shorter(); ok && !found; shorter, ok = shorter.Shorter() {
 		row, found = e.find(shorter)
 	}
-	if row.Key == key && row.Total() >= quorum {
+	if row.Key == key && key.Versioned() && row.Total() >= quorum && decide(row) != Unknown {
 		return report(row), true
 	}
 	family := e.family(key)
@@ -78,19 +79,69 @@ func (e evidence) listed(key modelid.Key) (Match, bool) {
 		return Match{}, false
 	}
 	whole := pool(family)
-	if !found {
+	if plain := (tally.Row{Key: key.Stem(), Votes: whole.Votes}); tooPlain(plain) {
+		return report(plain), true
+	}
+	// The family stands in for a missing row, and outvotes a variant's lone dissenter.
+	loneDissent := row.Votes == tally.Votes{tally.Vision: 2, tally.Text: 1} && row.Key != key.Stem()
+	pooled := !found || loneDissent && decide(whole) == Sees
+	if pooled {
 		row = whole
 	}
+
 	verdict := decide(row)
-	outvoted := row.Total() < quorum && decide(whole) != verdict
-	// Vision can come or go with a release, so a date is only ignored where it never has.
-	guessedRelease := (!found || key.Dated() && !row.Key.Dated()) && slices.ContainsFunc(family, func(other tally.Row) bool {
-		return (!found || other.Key.Dated()) && opposed(decide(other), verdict)
-	})
-	if verdict != Unknown && (outvoted || guessedRelease) {
-		return Match{Reason: fmt.Sprintf("variants of %s differ in whether they take images", whole.Spelling), LooksLikeVision: verdict == Sees}, true
+	contradicts := func(other tally.Row) bool {
+		// Vision can come or go with a release, so a date is ignored only where it never has.
+		relevant := pooled || key.Dated() && !row.Key.Dated() && other.Key.Dated()
+		return relevant && leansAgainst(other, verdict)
+	}
+	outvoted := row.Total() == 1 && decide(whole) != verdict || row.Total() < quorum && leansAgainst(whole, verdict)
+	if verdict != Unknown && (outvoted || slices.ContainsFunc(family, contradicts)) {
+		return doubt(verdict, "variants of %s differ in whether they take images", whole.Spelling), true
+	}
+	if verdict == Sees {
+		if blind, ok := e.blindNamesake(key, whole); ok {
+			return doubt(verdict, "the name is easily confused with %s, which is text-only", blind.Spelling), true
+		}
+		if whole.Total() < quorum && key.SuggestsDrawing() {
+			return Match{Reason: notChat}, true
+		}
 	}
 	return report(row), true
+}
+
+// blindNamesake finds a text-only model that a yes may be a mistake about.
+func (e evidence) blindNamesake(key modelid.Key, family tally.Row) (tally.Row, bool) {
+	thin := family.Total() < quorum
+	if key.SuggestsVision() || !thin && key.Versioned() {
+		return tally.Row{}, false
+	}
+	// A name that leaves out the size or release, such as gemma3, covers them all.
+	prefix := string(key.Stem()) + "-"
+	for _, table := range e {
+		for row := range table.WithPrefix(prefix) {
+			if unicode.IsDigit(rune(row.Key[len(prefix)])) && decide(row) == TextOnly && (thin || row.Total() > 1) {
+				return row, true
+			}
+		}
+	}
+	row, _ := e.namedAfter(key)
+	return row, thin && decide(row) == TextOnly && row.Total() >= quorum
+}
+
+// namedAfter finds the longest listed name inside key, other than its own variants.
+func (e evidence) namedAfter(key modelid.Key) (tally.Row, bool) {
+	for part := range key.Stem().Parts() {
+		if row, ok := e.find(part); ok {
+			return row, true
+		}
+	}
+	return tally.Row{}, false
+}
+
+// doubt withholds a verdict.
+func doubt(verdict Verdict, format string, args ...any) Match {
+	return Match{Reason: fmt.Sprintf(format, args...), LooksLikeVision: verdict == Sees}
 }
 
 // pool adds up rows under the name of the most listed.
@@ -105,22 +156,20 @@ func pool(rows []tally.Row) tally.Row {
 	return whole
 }
 
-func opposed(a, b Verdict) bool { return a != b && a != Unknown && b != Unknown }
-
 func decide(row tally.Row) Verdict {
-	yes, no := row.Votes[tally.Vision], row.Votes[tally.Text]
-	switch {
-	case notChat(row), tooPlain(row):
+	switch kind, ok := row.Majority(); {
+	case !ok || tooPlain(row):
 		return Unknown
-	case yes >= majority*no:
+	case kind == tally.Vision:
 		return Sees
-	case no >= majority*yes:
-		return TextOnly
 	}
-	return Unknown
+	return TextOnly
 }
 
-func notChat(row tally.Row) bool { return 2*row.Votes[tally.NotChat] >= row.Total() }
+func leansAgainst(row tally.Row, verdict Verdict) bool {
+	yes, no := row.Votes[tally.Vision], row.Votes[tally.Text]
+	return verdict == Sees && no > yes || verdict == TextOnly && yes > no
+}
 
 func tooPlain(row tally.Row) bool { return row.Key.Plain() && row.Total() < quorum }
 
@@ -132,8 +181,8 @@ func report(row tally.Row) Match {
 		match.Reason = fmt.Sprintf("%s %s with image input", share(yes, no), row.Spelling)
 	case match.Verdict == TextOnly:
 		match.Reason = fmt.Sprintf("%s %s as text-only", share(no, yes), row.Spelling)
-	case notChat(row):
-		match.Reason = row.Spelling + " is not listed as a chat model"
+	case !row.Chats():
+		match.Reason = notChat
 	case tooPlain(row):
 		match.Reason = "the name is too short to tell which model it means"
 		match.LooksLikeVision = yes > no

@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"hash/crc32"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -18,67 +17,81 @@ import (
 
 var sealed = flag.Bool("sealed", false, "score the half of the ids that rules are never tuned on")
 
-// TestHeldOut builds the table without one project and scores it on the ids in
-// that project's newest table. It downloads the sources, hence the build tag.
+// TestHeldOut scores tables that were built without the ids they are scored on.
+// It downloads the sources, hence the build tag. The floors are a little under
+// the figures in docs/catalog.md, so that a refresh that loses ground fails.
 func TestHeldOut(t *testing.T) {
 	sources := upstream.Sources()
 	tables := make([][]tally.Listing, len(sources))
+	newest := map[string][]tally.Listing{}
 	for i, source := range sources {
 		var err error
 		if tables[i], err = source.Listings(); err != nil {
 			t.Fatal(err)
 		}
+		newest[source.Project] = tables[i]
 	}
+	without := func(drop func(project string, listing tally.Listing) bool) evidence {
+		rest := make([][]tally.Listing, len(tables))
+		for i, table := range tables {
+			rest[i] = slices.DeleteFunc(slices.Clone(table), func(l tally.Listing) bool { return drop(sources[i].Project, l) })
+		}
+		return evidence{tally.Build(rest...)}
+	}
+
 	for _, project := range []string{upstream.ModelsDev, upstream.LiteLLM} {
 		t.Run(project, func(t *testing.T) {
-			var rest [][]tally.Listing
-			var heldOut []tally.Listing
-			for i, source := range sources {
-				if source.Project == project {
-					heldOut = tables[i]
-				} else {
-					rest = append(rest, tables[i])
-				}
-			}
-			undisputed, all := measure(t, evidence{tally.Build(rest...)}, heldOut)
-			t.Logf("undisputed ids: %s", undisputed)
-			t.Logf("every listing:  %s", all)
-			if undisputed.recall() < 90 || undisputed.falseShare() > 0.5 {
-				t.Error("want at least 90% recognised and at most 0.5% false among undisputed ids")
-			}
+			known := without(func(from string, _ tally.Listing) bool { return from == project })
+			measure(t, newest[project], func(l tally.Listing) Match { return known.match(l.ID) })
 		})
 	}
+	t.Run("providers", func(t *testing.T) {
+		var folds [20]evidence
+		fold := func(l tally.Listing) int { return hash(tally.Company(l.Provider), len(folds)) }
+		for i := range folds {
+			folds[i] = without(func(_ string, l tally.Listing) bool { return fold(l) == i })
+		}
+		measure(t, newest[upstream.ModelsDev], func(l tally.Listing) Match { return folds[fold(l)].match(l.ID) })
+	})
 }
 
+func hash(s string, buckets int) int { return int(crc32.ChecksumIEEE([]byte(s)) % uint32(buckets)) }
+
 // measure scores each distinct id whose name all providers label alike, and
-// every listing by its own provider's label. Mistakes are shown only for the
+// every listing by its own provider's label. It shows mistakes only for the
 // open half.
-func measure(t *testing.T, known evidence, heldOut []tally.Listing) (undisputed, all score) {
-	name := func(id string) string { return strings.ToLower(modelid.Base(id)) }
-	labels, ids := map[string]tally.Votes{}, map[string]bool{}
+func measure(t *testing.T, heldOut []tally.Listing, lookup func(tally.Listing) Match) {
+	name := func(l tally.Listing) string { return strings.ToLower(modelid.Base(l.ID)) }
+	heldOut = slices.DeleteFunc(slices.Clone(heldOut), func(l tally.Listing) bool {
+		return l.Kind == tally.NotChat || (hash(name(l), 2) == 1) != *sealed
+	})
+	labels := map[string]tally.Votes{}
 	for _, listing := range heldOut {
-		inSealedHalf := crc32.ChecksumIEEE([]byte(name(listing.ID)))%2 == 1
-		if listing.Kind == tally.NotChat || inSealedHalf != *sealed {
-			continue
-		}
-		votes := labels[name(listing.ID)]
+		votes := labels[name(listing)]
 		votes[listing.Kind]++
-		labels[name(listing.ID)], ids[listing.ID] = votes, true
-		all.add(listing.Kind == tally.Vision, known.match(listing.ID).Verdict == Sees)
+		labels[name(listing)] = votes
 	}
-	for _, id := range slices.Sorted(maps.Keys(ids)) {
-		votes := labels[name(id)]
-		sees := votes[tally.Vision] > 0
-		if sees && votes[tally.Text] > 0 {
+
+	var undisputed, all score
+	seen := map[string]bool{}
+	for _, listing := range heldOut {
+		match, votes := lookup(listing), labels[name(listing)]
+		sees, yes := listing.Kind == tally.Vision, match.Verdict == Sees
+		all.add(sees, yes)
+		if seen[listing.ID] || votes[listing.Kind] < votes.Total() {
 			continue
 		}
-		match := known.match(id)
-		undisputed.add(sees, match.Verdict == Sees)
-		if !*sealed && sees != (match.Verdict == Sees) {
-			t.Logf("%s: %s: %s", id, match.Verdict, match.Reason)
+		seen[listing.ID] = true
+		undisputed.add(sees, yes)
+		if !*sealed && sees != yes {
+			t.Logf("%s: %s: %s", listing.ID, match.Verdict, match.Reason)
 		}
 	}
-	return undisputed, all
+	t.Logf("undisputed ids: %s", undisputed)
+	t.Logf("every listing:  %s", all)
+	if undisputed.recall() < 80 || undisputed.falseShare() > 2 {
+		t.Error("want at least 80% recognised and at most 2% false among undisputed ids")
+	}
 }
 
 type score struct{ total, vision, recognised, yeses int }

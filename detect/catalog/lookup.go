@@ -2,7 +2,6 @@ package catalog
 
 import (
 	_ "embed"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -97,7 +96,7 @@ func (e evidence) judge(key modelid.Key) Match {
 	case key.Generic():
 		return Match{Reason: "the id is an alias or a router, which can stand for any model", LooksLikeVision: key.SuggestsVision()}
 	case key.SuggestsOtherTask():
-		return Match{Reason: "the name is not that of a chat model"}
+		return Match{Reason: notChat}
 	}
 	if match, ok := e.listed(key); ok {
 		return match
@@ -105,12 +104,9 @@ func (e evidence) judge(key modelid.Key) Match {
 	if key.SuggestsVision() {
 		return Match{Reason: "the name suggests vision, but no catalog lists it", LooksLikeVision: true}
 	}
-	for part := range key.Parts() {
-		if row, ok := e.find(part); ok {
-			if decide(row) != Sees {
-				break
-			}
-			return Match{Reason: fmt.Sprintf("no catalog lists it, though it is named like %s, which sees", row.Spelling), LooksLikeVision: true}
+	if row, ok := e.namedAfter(key); ok {
+		if match, _ := e.listed(row.Key); match.Verdict == Sees {
+			return doubt(Sees, "no catalog lists it, though it is named like %s, which sees", row.Spelling)
 		}
 	}
 	return Match{Reason: "no catalog lists this id"}

@@ -53,6 +53,9 @@ func (s snapshot) names() []string {
 }
 
 func (s snapshot) route(name string) Route {
+	if strings.ContainsAny(name, "\t\n") {
+		return Route{}
+	}
 	baseURL, lines, _ := strings.Cut(between(string(s), routeMark+name+"\t", routeMark), "\n")
 	route := Route{BaseURL: baseURL}
 	var model Model

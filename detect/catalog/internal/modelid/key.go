@@ -39,12 +39,16 @@ func (k Key) Stem() Key {
 func (k Key) Dated() bool { return slices.ContainsFunc(k[len(k.Stem()):].words(), isDate) }
 
 // Parts yields the versioned names inside the key, longest first: those that a
-// fine-tune or an alias may be named after.
+// fine-tune or an alias may be named after. It does not cut a version in two, so
+// kimi-k2 is no part of kimi-k2-5.
 func (k Key) Parts() iter.Seq[Key] {
 	return func(yield func(Key) bool) {
 		words := k.words()
 		for n := len(words) - 1; n >= 2; n-- {
 			for i := range len(words) - n + 1 {
+				if end := i + n; end < len(words) && len(words[end]) <= 2 && isNumber(words[end]) {
+					continue
+				}
 				if part := Key(strings.Join(words[i:i+n], "-")); part.Versioned() && !yield(part) {
 					return
 				}
@@ -63,12 +67,16 @@ func (k Key) Generic() bool {
 	})
 }
 
-// Plain reports whether the key is one word or a letter and a number, which an
-// unrelated alias can match by chance.
-func (k Key) Plain() bool { return !strings.Contains(string(k.Stem()), "-") }
+// Plain reports whether the key is one word, which an unrelated alias can match
+// by chance.
+func (k Key) Plain() bool { return !strings.Contains(string(k), "-") }
 
 // SuggestsVision reports whether the name has a word such as "vl".
 func (k Key) SuggestsVision() bool { return slices.ContainsFunc(k.words(), isVisionWord) }
+
+// SuggestsDrawing reports whether the name has the word "image". Most such models
+// only make pictures, but a few chat as well.
+func (k Key) SuggestsDrawing() bool { return slices.Contains(k.words(), "image") }
 
 // SuggestsOtherTask reports whether the name has a word such as "embedding".
 func (k Key) SuggestsOtherTask() bool { return slices.ContainsFunc(k.words(), isOtherTask) }

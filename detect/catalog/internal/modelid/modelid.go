@@ -28,6 +28,9 @@ func Parse(id string) Name {
 		return isWeightsFormat(word) || isQuantiser(word)
 	})
 
+	// Ollama, which alone spells it so, builds this model without its vision encoder.
+	local = local || strings.HasPrefix(base, "gemma3n")
+
 	// Ollama's default tag names no release, unlike a vendor's "-latest".
 	base, ollama := strings.CutSuffix(base, ":latest")
 	parts := fields(trimBedrockRevision(base))

@@ -10,7 +10,8 @@ func isVendor(word string) bool {
 	case "anthropic", "openai", "google", "meta", "amazon", "xai", "zai", "z", "ai", "org", "zhipu", "zhipuai",
 		"moonshotai", "mistralai", "minimaxai", "alibaba", "bytedance", "xiaomi", "nvidia", "cohere", "microsoft",
 		"azure", "aws", "bedrock", "vertex", "databricks", "copilot", "openrouter", "ollama", "hf",
-		"us", "eu", "au", "jp", "apac", "gov", "global":
+		"system", "fw", "umans", "coding", "tencent", "volcengine",
+		"us", "eu", "ca", "in", "au", "jp", "apac", "gov", "global":
 		return true
 	}
 	return false
@@ -20,7 +21,7 @@ func isVendor(word string) bool {
 func isOffer(word string) bool {
 	switch word {
 	case "free", "nitro", "floor", "exacto", "online", "batch", "flex", "priority", "cloud", "tee", "maas",
-		"highspeed", "cheapest", "fastest", "us", "eu", "global":
+		"highspeed", "ultrafast", "cheapest", "fastest", "spot", "economy", "official", "us", "eu", "apac", "global":
 		return true
 	}
 	return false
@@ -91,7 +92,7 @@ func isCommon(word string) bool {
 	case "model", "llm", "my", "custom", "local", "main", "primary", "fallback", "test", "base", "standard",
 		"best", "smart", "cheap", "balanced", "efficient", "frontier", "premium", "basic", "advanced", "expert",
 		"tiny", "nano", "micro", "mini", "small", "lite", "light", "large", "big", "plus", "pro", "max", "ultra",
-		"flash", "turbo", "instant", "quick", "deep", "alpha", "code", "coder", "coding", "agent", "assistant",
+		"flash", "turbo", "instant", "quick", "deep", "alpha", "code", "coder", "agent", "assistant",
 		"reasoner", "research", "search", "text", "image", "vision", "vl", "vlm", "multimodal", "omni", "ocr":
 		return true
 	}
@@ -112,7 +113,7 @@ func isOtherTask(word string) bool {
 	switch word {
 	case "embed", "embedding", "embeddings", "rerank", "reranker", "moderation",
 		"tts", "asr", "whisper", "transcribe", "realtime", "live",
-		"dall", "imagen", "imagine", "flux", "seedream", "seedance", "sora", "veo", "lyria":
+		"dall", "imagen", "imagine", "flux", "seedream", "seedance", "sora", "veo", "kling", "lyria":
 		return true
 	}
 	return false

@@ -28,44 +28,99 @@ type Listing struct {
 	Kind     Kind
 }
 
+// ballot identifies one vote.
+type ballot struct {
+	provider string
+	key      modelid.Key
+}
+
 // Build counts one vote per provider and key. Sources overlap, since they copy
 // from each other, and a later source replaces what an earlier one said.
 func Build(sources ...[]Listing) Table {
-	type ballot struct {
-		provider string
-		key      modelid.Key
+	cast := make([]map[ballot]Listing, len(sources))
+	for i, source := range sources {
+		cast[i] = ballots(source)
 	}
-	cast := map[ballot]Listing{}
-	for _, source := range sources {
-		latest := map[ballot]Listing{}
-		for _, listing := range source {
-			name := modelid.Parse(listing.ID)
-			// What one server makes of a quantisation says little about the model.
-			if name.Local || name.Key.Generic() {
-				continue
-			}
-			// A provider that contradicts itself does not vouch for images.
-			b := ballot{company(listing.Provider), name.Key}
-			if other, ok := latest[b]; !ok || other.Kind == Vision {
-				latest[b] = listing
-			}
-		}
-		maps.Copy(cast, latest)
+	consensus := byKey(cast)
+	for _, source := range cast {
+		dropCareless(source, consensus)
 	}
 
-	byKey := map[modelid.Key][]Listing{}
-	for b, listing := range cast {
-		byKey[b.key] = append(byKey[b.key], listing)
-	}
 	var table strings.Builder
-	for _, key := range slices.Sorted(maps.Keys(byKey)) {
-		var votes Votes
-		for _, listing := range byKey[key] {
-			votes[listing.Kind]++
-		}
-		fmt.Fprintf(&table, "%s\t%d\t%d\t%d\t%s\n", key, votes[Vision], votes[Text], votes[NotChat], spelling(byKey[key]))
+	listings := byKey(cast)
+	for _, key := range slices.Sorted(maps.Keys(listings)) {
+		votes := count(listings[key])
+		fmt.Fprintf(&table, "%s\t%d\t%d\t%d\t%s\n", key, votes[Vision], votes[Text], votes[NotChat], spelling(listings[key]))
 	}
 	return Table(table.String())
+}
+
+func ballots(source []Listing) map[ballot]Listing {
+	cast := make(map[ballot]Listing, len(source))
+	for _, listing := range source {
+		name := modelid.Parse(listing.ID)
+		// What one server makes of a quantisation says little about the model.
+		if name.Local || name.Key.Generic() {
+			continue
+		}
+		// A provider that lists a model twice vouches for images only if its chat listings agree.
+		b := ballot{Company(listing.Provider), name.Key}
+		if other, ok := cast[b]; !ok || other.Kind == NotChat || listing.Kind == Text {
+			cast[b] = listing
+		}
+	}
+	return cast
+}
+
+// dropCareless removes a provider's votes of one kind where it casts them by
+// default: it gives that kind to over an eighth of the models widely known to be
+// of the other.
+func dropCareless(source map[ballot]Listing, consensus map[modelid.Key][]Listing) {
+	const widely, fewestErrors = 5, 3
+	type claim struct {
+		provider string
+		kind     Kind
+	}
+	chances, errors := map[claim]int{}, map[claim]int{}
+	for b, listing := range source {
+		votes := count(consensus[b.key.Stem()])
+		known, ok := votes.Majority()
+		if !ok || votes[known] < widely {
+			continue
+		}
+		wrong := claim{b.provider, Vision}
+		if known == Vision {
+			wrong.kind = Text
+		}
+		chances[wrong]++
+		if listing.Kind == wrong.kind {
+			errors[wrong]++
+		}
+	}
+	maps.DeleteFunc(source, func(b ballot, listing Listing) bool {
+		c := claim{b.provider, listing.Kind}
+		return errors[c] >= fewestErrors && 8*errors[c] > chances[c]
+	})
+}
+
+func byKey(sources []map[ballot]Listing) map[modelid.Key][]Listing {
+	latest := map[ballot]Listing{}
+	for _, source := range sources {
+		maps.Copy(latest, source)
+	}
+	listings := map[modelid.Key][]Listing{}
+	for b, listing := range latest {
+		listings[b.key] = append(listings[b.key], listing)
+	}
+	return listings
+}
+
+func count(listings []Listing) Votes {
+	var votes Votes
+	for _, listing := range listings {
+		votes[listing.Kind]++
+	}
+	return votes
 }
 
 func spelling(listings []Listing) string {
@@ -78,9 +133,9 @@ func spelling(listings []Listing) string {
 	})
 }
 
-// company gives a provider's regions, plans and names in other sources one vote
+// Company gives a provider's regions, plans and names in other sources one vote
 // between them.
-func company(provider string) string {
+func Company(provider string) string {
 	if i := strings.IndexAny(provider, "-_."); i > 0 {
 		provider = provider[:i]
 	}

@@ -28,6 +28,22 @@ type Votes [kinds]int
 // Total is the number of providers.
 func (v Votes) Total() int { return v[Vision] + v[Text] + v[NotChat] }
 
+// Majority returns Vision or Text if three providers say so for each that says
+// the other, and most take the model for a chat model.
+func (v Votes) Majority() (Kind, bool) {
+	const odds = 3
+	switch {
+	case !v.Chats():
+		return NotChat, false
+	case v[Vision] >= odds*v[Text]:
+		return Vision, true
+	}
+	return Text, v[Text] >= odds*v[Vision]
+}
+
+// Chats reports whether most providers list a chat model.
+func (v Votes) Chats() bool { return 2*v[NotChat] < v.Total() }
+
 // Find returns the row of a key.
 func (t Table) Find(key modelid.Key) (Row, bool) {
 	for row := range t.WithPrefix(string(key) + "\t") {

@@ -56,7 +56,8 @@ func readPiAI(data []byte) ([]tally.Listing, error) {
 	}
 	return collect(data, func(_ string, models map[string]model) []tally.Listing {
 		return each(models, func(_ string, m model) tally.Listing {
-			chats := cmp.Or(m.Type, m.Kind, "chat") == "chat"
+			task := cmp.Or(m.Type, m.Kind, "chat")
+			chats := task == "chat" || task == "tiny"
 			return tally.Listing{Provider: m.Provider, ID: m.ID, Kind: kind(chats, slices.Contains(m.Input, "image"))}
 		})
 	})

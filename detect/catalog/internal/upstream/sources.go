@@ -49,16 +49,13 @@ func Sources() []Source {
 		earlyPi("0.52.12"),
 		earlyPi("0.73.1"),
 		modelsDev("1.0.398"),
-		pi("0.82.1"),
-		pi("0.84.4"),
-		pi("0.85.1"),
-		pi("0.87.1"),
+		pi("0.82.1"), pi("0.84.4"), pi("0.85.1"), pi("0.87.1"),
 		{OhMyPi, Package{NPM, "@oh-my-pi/pi-catalog", "18.2.11"}, "src/models.json", readPiAI},
 		{ModelsDev, Package{PyPI, "llms-py", "4.0.26"}, "llms/providers.json", readModelsDev},
-		pi("1.3.0"),
+		pi("1.3.0"), pi("1.4.0"), pi("1.5.2"), pi("1.6.1"), pi("1.9.1"),
 		liteLLM("1.116.0"),
 		{ModelsDev, Package{NPM, "@cline/llms", "0.2.3"}, "dist/models.js", script(`\{version:\d+,providers:`, readCline)},
-		pi("1.12.0"),
+		pi("1.10.0"), pi("1.11.0"), pi("1.12.0"),
 	}
 }
 
