@@ -14,11 +14,12 @@ import (
 func init() { register(newLintCommand) }
 
 type lintOptions struct {
-	paths    []string
-	versions []string
-	write    bool
-	refresh  bool
-	github   bool
+	paths     []string
+	versions  []string
+	write     bool
+	refresh   bool
+	installed bool
+	github    bool
 }
 
 func newLintCommand(a *app) *cobra.Command {
@@ -32,11 +33,15 @@ so each range is judged under both.
 
 PATH is a package.json or a folder to search, by default the current one.`,
 		Example: `  dsh-vision lint            # the plugin or monorepo in this folder
-  dsh-vision lint --write    # repair its ranges`,
+  dsh-vision lint --write    # repair its ranges
+  dsh-vision lint --installed --dsh-version 0.2.2-rc.5    # before an upgrade`,
 		RunE: func(command *cobra.Command, args []string) error {
 			options.paths = args
 			if command.Flags().Changed("versions") && len(options.versions) == 0 {
 				return usageError("--versions needs at least one version")
+			}
+			if options.installed {
+				return a.lintInstalled(command.Context(), options)
 			}
 			return a.lint(command.Context(), options)
 		},
@@ -45,6 +50,7 @@ PATH is a package.json or a folder to search, by default the current one.`,
 	flags.BoolVar(&options.write, "write", false, "write the repaired ranges")
 	flags.StringSliceVar(&options.versions, "versions", nil, "judge against only the dsh releases `V,V,...`")
 	flags.BoolVar(&options.refresh, "refresh", false, "add the releases that npm view lists")
+	flags.BoolVar(&options.installed, "installed", false, "tell which installed plugins dsh would skip")
 	flags.BoolVar(&options.github, "github", os.Getenv("GITHUB_ACTIONS") == "true", "add annotations (on in GitHub Actions)")
 	a.bindDshFlags(command)
 	a.bindJSONFlag(command)
@@ -92,8 +98,12 @@ func (a *app) lint(ctx context.Context, options lintOptions) error {
 	} else {
 		a.annotated(options.github, run.Findings, func() { a.printLint(run, options.paths) })
 	}
-	if err == nil && diag.Count(run.Findings).Errors > 0 {
-		err = exitStatus(statusBadNews)
+	return lintStatus(run.Findings, err)
+}
+
+func lintStatus(findings []diag.Finding, printErr error) error {
+	if printErr == nil && diag.Count(findings).Errors > 0 {
+		return exitStatus(statusBadNews)
 	}
-	return err
+	return printErr
 }

@@ -1,8 +1,10 @@
 package cmd
 
 import (
+	"github.com/dsh-vision/dsh-vision/detect/dsh"
 	"github.com/dsh-vision/dsh-vision/internal/diag"
 	"github.com/dsh-vision/dsh-vision/semverlint"
+	"github.com/dsh-vision/dsh-vision/semverlint/gate"
 )
 
 type lintJSON struct {
@@ -41,6 +43,32 @@ func rangesJSON(ranges []semverlint.Range) []rangeJSON {
 		if r.Published != r.Spec {
 			out[i].Published = r.Published
 		}
+	}
+	return out
+}
+
+type installedJSON struct {
+	DshVersion string             `json:"dshVersion"`
+	Source     dsh.Source         `json:"dshVersionSource"`
+	Plugins    []pluginJSON       `json:"plugins"`
+	Ranges     []rangeJSON        `json:"ranges"`
+	Findings   []diag.JSONFinding `json:"findings"`
+}
+
+type pluginJSON struct {
+	Profile string     `json:"profile"`
+	Name    string     `json:"name"`
+	Version string     `json:"version"`
+	File    string     `json:"file"`
+	Status  string     `json:"status"`
+	Basis   gate.Basis `json:"basis"`
+	Reason  string     `json:"reason,omitempty"`
+}
+
+func pluginsJSON(plugins []semverlint.Plugin) []pluginJSON {
+	out := make([]pluginJSON, len(plugins))
+	for i, p := range plugins {
+		out[i] = pluginJSON{p.Profile, p.Name, p.Version, p.File.Path, pluginStatus(p).Text, p.Basis, p.Reason}
 	}
 	return out
 }

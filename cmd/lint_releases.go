@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/dsh-vision/dsh-vision/detect/dsh"
 	"github.com/dsh-vision/dsh-vision/semverlint"
 )
 
@@ -29,7 +30,8 @@ func (a *app) knownReleases(ctx context.Context, options lintOptions) (knownRele
 		known.Dsh, known.sources = given, []string{"--versions"}
 		return known, nil
 	}
-	return known, nil
+	err = a.addLocalRelease(&known)
+	return known, err
 }
 
 // refreshReleases adds to the built-in lists rather than replacing them: a mirror
@@ -52,4 +54,28 @@ func (a *app) refreshReleases(ctx context.Context, known *knownReleases, withDsh
 	}
 	known.Cordis = known.Cordis.Union(cordis)
 	return ctx.Err()
+}
+
+// addLocalRelease adds the release that --dsh-version names, or else the installed one.
+func (a *app) addLocalRelease(known *knownReleases) error {
+	version, source := a.dsh.Version, "--dsh-version"
+	if version == "" {
+		home, err := dsh.Open(a.dsh)
+		if isA[*dsh.OptionError](err) {
+			return err
+		}
+		// A plugin's ranges can be judged whatever state the home is in.
+		if home == nil || home.Release.Source != dsh.FromInstall {
+			return nil
+		}
+		version, source = home.Release.Version, "the installed dsh"
+	}
+	local, err := semverlint.ParseVersions([]string{version})
+	if err != nil {
+		return usageError("%s: %w", source, err)
+	}
+	if all := known.Dsh.Union(local); len(all) > len(known.Dsh) {
+		known.Dsh, known.sources = all, append(known.sources, source)
+	}
+	return nil
 }

@@ -1,10 +1,11 @@
 package cmd
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/dsh-vision/dsh-vision/internal/diag"
 	"github.com/dsh-vision/dsh-vision/internal/text"
@@ -102,9 +103,9 @@ func (a *app) printRange(ranges []semverlint.Range) {
 	}
 	indent := ui.Cell{Text: "  "}
 	a.report.Hang(ui.Cell{Text: "  " + string(r.Section) + ": ", Tone: ui.Faint}, ui.Cell{Text: strings.Join(names, ", ")}, 4)
-	shown := fmt.Sprintf("%q", r.Spec)
+	shown := quoteRange(r.Spec)
 	if r.Published != r.Spec {
-		shown += fmt.Sprintf(", published as %q", r.Published)
+		shown += ", published as " + quoteRange(r.Published)
 	}
 	if r.Kind == semverlint.KindRange {
 		a.report.Hang(indent, ui.Cell{Text: shown, Tone: ui.Accent}, 4)
@@ -113,6 +114,11 @@ func (a *app) printRange(ranges []semverlint.Range) {
 		a.report.Hang(indent, ui.Cell{Text: shown + ": " + describeKind(r)}, 4)
 	}
 	a.report.Line()
+}
+
+// quoteRange cuts a value that is far longer than any range people write.
+func quoteRange(spec string) string {
+	return `"` + ansi.Truncate(text.Safe(spec), 8*ui.Width, "…") + `"`
 }
 
 func describeKind(r semverlint.Range) string {

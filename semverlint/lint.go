@@ -81,6 +81,9 @@ func (l *linter) lintFile(file *patch.File) {
 		return
 	}
 	m := readManifest(root)
+	if m.isProfile() {
+		file.Lock = file.Path + ".lock" // dsh saves a profile under this lock
+	}
 	first, hasEngine := len(l.report.Ranges), m.hasEngine()
 	for _, d := range m.declarations {
 		l.lintDeclaration(d, hasEngine)
@@ -101,6 +104,7 @@ func (l *linter) lintDeclaration(d declaration, hasEngine bool) {
 	if !d.Value.IsString() {
 		r.Spec = r.Span.Text()
 	}
+	r.Spec = string(maskLogins([]byte(r.Spec)))
 	prefix, inCatalog := l.resolve(&r)
 	j := l.judge(subject{
 		text: r.Published, section: d.section,
@@ -143,7 +147,7 @@ func (l *linter) resolve(r *Range) (prefix string, inCatalog bool) {
 	}
 	if strings.HasPrefix(r.Spec, catalogPrefix) {
 		if entry := l.workspaces.catalogRange(r.Span.File, r.Spec, r.Name); entry != "" {
-			r.Published = entry
+			r.Published = string(maskLogins([]byte(entry)))
 			return "", true
 		}
 	}

@@ -72,10 +72,12 @@ func (m manifest) hasEngine() bool {
 	return slices.ContainsFunc(m.declarations, func(d declaration) bool { return d.section == Engines })
 }
 
+func (m manifest) isProfile() bool { return m.fields["dsh"].Get("profile").Exists() }
+
 // isPlugin tells a package that dsh loads from a profile, an app that embeds
 // dsh, and dsh's own packages, all of which may depend on the host.
 func (m manifest) isPlugin() bool {
-	if gate.IsDshPackage(m.fields["name"].Text()) || m.fields["dsh"].Get("profile").Exists() {
+	if gate.IsDshPackage(m.fields["name"].Text()) || m.isProfile() {
 		return false
 	}
 	return m.fields["dsh"].IsObject() ||

@@ -70,6 +70,9 @@ func respell(text string) string {
 	if npmrange.Blank(text) {
 		return "*"
 	}
+	if len(text) > maxRangeBytes {
+		return ""
+	}
 	guess := strings.NewReplacer(",", " ", "，", " ", "&&", " ", "=>", ">=", "=<", "<=", "==", "", "||", "||", "|", "||").Replace(text)
 	if guess = strings.Join(strings.Fields(guess), " "); classify(guess).kind != KindRange {
 		return ""

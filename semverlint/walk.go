@@ -1,10 +1,12 @@
 package semverlint
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dsh-vision/dsh-vision/patch"
@@ -23,7 +25,7 @@ func ReadManifests(paths []string) ([]*patch.File, error) {
 			return nil, err
 		}
 		for _, name := range found {
-			file, err := patch.Read(name)
+			file, err := readManifestFile(name)
 			if err != nil {
 				return nil, err
 			}
@@ -63,4 +65,26 @@ func findManifests(root string) ([]string, error) {
 		err = &fs.PathError{Op: "search", Path: root, Err: errors.New("no package.json in this folder or below it")}
 	}
 	return found, err
+}
+
+func readManifestFile(path string) (*patch.File, error) {
+	file, err := patch.Read(path)
+	if err == nil {
+		file.Mask = maskLogins
+	}
+	return file, err
+}
+
+// maskLogins hides the user and token of each URL, as in a private Git dependency.
+func maskLogins(data []byte) []byte {
+	masked := slices.Clone(data)
+	for _, url := range bytes.Split(masked, []byte("://"))[1:] {
+		if end := bytes.IndexAny(url, "/\" \r\n"); end >= 0 {
+			url = url[:end]
+		}
+		for i := range bytes.LastIndexByte(url, '@') {
+			url[i] = '*'
+		}
+	}
+	return masked
 }

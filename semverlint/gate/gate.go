@@ -127,6 +127,9 @@ func satisfies(release *semver.Version, spec string) bool {
 
 func describe(unmet []Requirement, dshVersion string) string {
 	reason := fmt.Sprintf("its range for %s, %q, does not admit %s", unmet[0].Name, unmet[0].Range, dshVersion)
+	if strings.Contains(unmet[0].Range, "://") { // not quoted, since it may hold a token
+		reason = fmt.Sprintf("it gives a URL for %s, not a range", unmet[0].Name)
+	}
 	if len(unmet) > 1 {
 		reason += fmt.Sprintf(" (%d peers miss it in all)", len(unmet))
 	}

@@ -32,6 +32,7 @@ func TestCheck(t *testing.T) {
 		{"several peers", `"peerDependencies": {"@deepseek-ai/dsh-b": "1", "@deepseek-ai/dsh-a": "1"}`, peersOnly, `dsh-a, "1", does not admit 0.2.1-alpha.3 (2 peers`},
 		{"workspace peer", `"peerDependencies": {"@deepseek-ai/dsh": "workspace:^"}`, peersOnly, ""},
 		{"catalog peer", `"peerDependencies": {"@deepseek-ai/dsh": "catalog:"}`, peersOnly, "catalog:"},
+		{"URL peer", `"peerDependencies": {"@deepseek-ai/dsh": "https://token@host.test/dsh.tgz"}`, peersOnly, "a URL for"},
 		{"blank peer", `"peerDependencies": {"@deepseek-ai/dsh": " "}`, peersOnly, `" "`},
 		{"any peer of the wrong type", `"peerDependencies": {"react": 18}`, peersOnly, `"react" is not a string`},
 		{"null peers", `"peerDependencies": null`, peersOnly, "not an object"},
