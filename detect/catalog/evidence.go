@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"fmt"
 	"slices"
 	"unicode"
 
@@ -16,8 +15,6 @@ const (
 	// wellKnown is how many providers leave an installed catalog nothing to add.
 	wellKnown = 8
 )
-
-const notChat = "this does not seem to be a chat model"
 
 // evidence is the tables that a verdict rests on.
 type evidence []tally.Table
@@ -64,13 +61,20 @@ func (e evidence) family(key modelid.Key) []tally.Row {
 	return rows
 }
 
-// listed judges a key by the nearest variant that has a row: itself, itself
-// without some suffixes, or else all of its family together.
-func (e evidence) listed(key modelid.Key) (Match, bool) {
-	row, found := e.find(key)
-	for shorter, ok := key.Shorter(); ok && !found; shorter, ok = shorter.Shorter() {
-		row, found = e.find(shorter)
+// nearest returns key's row, or that of key without as few suffixes as possible.
+func (e evidence) nearest(key modelid.Key) (tally.Row, bool) {
+	for more := true; more; key, more = key.Shorter() {
+		if row, ok := e.find(key); ok {
+			return row, true
+		}
 	}
+	return tally.Row{}, false
+}
+
+// listed judges a key that has a listed variant. A well attested row of its own
+// decides alone; anything less must also fit the rest of its family.
+func (e evidence) listed(key modelid.Key) (Match, bool) {
+	row, found := e.nearest(key)
 	if row.Key == key && key.Versioned() && row.Total() >= quorum && decide(row) != Unknown {
 		return report(row), true
 	}
@@ -79,24 +83,27 @@ func (e evidence) listed(key modelid.Key) (Match, bool) {
 		return Match{}, false
 	}
 	whole := pool(family)
-	if plain := (tally.Row{Key: key.Stem(), Votes: whole.Votes}); tooPlain(plain) {
-		return report(plain), true
+	if stem := (tally.Row{Key: key.Stem(), Votes: whole.Votes}); tooPlain(stem) {
+		return report(stem), true
 	}
-	// The family stands in for a missing row, and outvotes a variant's lone dissenter.
+
+	// rivals are the variants that the id may mean instead of row.
+	var rivals []tally.Row
 	loneDissent := row.Votes == tally.Votes{tally.Vision: 2, tally.Text: 1} && row.Key != key.Stem()
-	pooled := !found || loneDissent && decide(whole) == Sees
-	if pooled {
-		row = whole
+	switch {
+	case !found, loneDissent && decide(whole) == Sees:
+		row, rivals = whole, family
+	case key.Dated() && !row.Key.Dated():
+		// Vision can come or go with a release, so a date is ignored only where it never has.
+		rivals = slices.DeleteFunc(family, func(variant tally.Row) bool { return !variant.Key.Dated() })
+	}
+	if row.Total() < quorum {
+		rivals = append(rivals, whole)
 	}
 
 	verdict := decide(row)
-	contradicts := func(other tally.Row) bool {
-		// Vision can come or go with a release, so a date is ignored only where it never has.
-		relevant := pooled || key.Dated() && !row.Key.Dated() && other.Key.Dated()
-		return relevant && leansAgainst(other, verdict)
-	}
-	outvoted := row.Total() == 1 && decide(whole) != verdict || row.Total() < quorum && leansAgainst(whole, verdict)
-	if verdict != Unknown && (outvoted || slices.ContainsFunc(family, contradicts)) {
+	unsupported := row.Total() == 1 && verdict != Unknown && decide(whole) != verdict
+	if unsupported || slices.ContainsFunc(rivals, func(rival tally.Row) bool { return leansAgainst(rival, verdict) }) {
 		return doubt(verdict, "variants of %s differ in whether they take images", whole.Spelling), true
 	}
 	if verdict == Sees {
@@ -139,11 +146,6 @@ func (e evidence) namedAfter(key modelid.Key) (tally.Row, bool) {
 	return tally.Row{}, false
 }
 
-// doubt withholds a verdict.
-func doubt(verdict Verdict, format string, args ...any) Match {
-	return Match{Reason: fmt.Sprintf(format, args...), LooksLikeVision: verdict == Sees}
-}
-
 // pool adds up rows under the name of the most listed.
 func pool(rows []tally.Row) tally.Row {
 	whole := slices.MaxFunc(rows, func(a, b tally.Row) int { return a.Total() - b.Total() })
@@ -154,51 +156,4 @@ func pool(rows []tally.Row) tally.Row {
 		}
 	}
 	return whole
-}
-
-func decide(row tally.Row) Verdict {
-	switch kind, ok := row.Majority(); {
-	case !ok || tooPlain(row):
-		return Unknown
-	case kind == tally.Vision:
-		return Sees
-	}
-	return TextOnly
-}
-
-func leansAgainst(row tally.Row, verdict Verdict) bool {
-	yes, no := row.Votes[tally.Vision], row.Votes[tally.Text]
-	return verdict == Sees && no > yes || verdict == TextOnly && yes > no
-}
-
-func tooPlain(row tally.Row) bool { return row.Key.Plain() && row.Total() < quorum }
-
-func report(row tally.Row) Match {
-	yes, no := row.Votes[tally.Vision], row.Votes[tally.Text]
-	match := Match{Verdict: decide(row)}
-	switch {
-	case match.Verdict == Sees:
-		match.Reason = fmt.Sprintf("%s %s with image input", share(yes, no), row.Spelling)
-	case match.Verdict == TextOnly:
-		match.Reason = fmt.Sprintf("%s %s as text-only", share(no, yes), row.Spelling)
-	case !row.Chats():
-		match.Reason = notChat
-	case tooPlain(row):
-		match.Reason = "the name is too short to tell which model it means"
-		match.LooksLikeVision = yes > no
-	default:
-		match.Reason = fmt.Sprintf("providers disagree on %s: %d list image input, %d text only", row.Spelling, yes, no)
-		match.LooksLikeVision = yes > no
-	}
-	return match
-}
-
-func share(agree, dissent int) string {
-	switch {
-	case dissent > 0:
-		return fmt.Sprintf("%d of %d providers list", agree, agree+dissent)
-	case agree == 1:
-		return "one provider lists"
-	}
-	return fmt.Sprintf("%d providers list", agree)
 }

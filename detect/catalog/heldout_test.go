@@ -18,8 +18,8 @@ import (
 var sealed = flag.Bool("sealed", false, "score the half of the ids that rules are never tuned on")
 
 // TestHeldOut scores tables that were built without the ids they are scored on.
-// It downloads the sources, hence the build tag. The floors are a little under
-// the figures in docs/catalog.md, so that a refresh that loses ground fails.
+// It downloads the sources, hence the build tag. Its limits catch a broken
+// refresh; the figures themselves are in docs/catalog.md.
 func TestHeldOut(t *testing.T) {
 	sources := upstream.Sources()
 	tables := make([][]tally.Listing, len(sources))

@@ -59,7 +59,8 @@ func TestLookupEmbedded(t *testing.T) {
 func TestLookupResistsWrongListings(t *testing.T) {
 	for _, id := range []string{
 		"gemma3:1b", "google/gemma-3-1b-it", "gemma-2-9b", "grok-code-fast", "llama-3.1-70b-instruct-maas",
-		"o1-preview-2024-09-12", "gpt-4-turbo-preview", "ministral-8b", "gpt-4o-audio-preview", "qwen3-235b-a22b-thinking", "deepseek-v4-flash",
+		"o1-preview-2024-09-12", "gpt-4-turbo-preview", "ministral-8b", "gpt-4o-audio-preview", "qwen3-235b-a22b-thinking",
+		"deepseek-v4-flash", "gpt-5.3-codex-spark",
 	} {
 		if got := Lookup(id, nil); got.Verdict == Sees {
 			t.Errorf("Lookup(%q) = %+v", id, got)
