@@ -84,6 +84,9 @@ func judge(s subject, releases Releases) judgement {
 		}
 		j.checkNewest()
 	}
+	if len(j.repaired) > maxRangeBytes {
+		j.repaired = ""
+	}
 	return j
 }
 

@@ -126,7 +126,7 @@ func (l *linter) lintDeclaration(d declaration, hasEngine bool) {
 		}
 		if inCatalog {
 			finding.Notes = []diag.Note{{Text: workspaceFile + " sets this to " + jsondoc.Quote(r.Published)}}
-			if p.fixable {
+			if p.fixable && j.repaired != "" {
 				finding.Help = "change it there to " + jsondoc.Quote(j.repaired)
 			}
 		}

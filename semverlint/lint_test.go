@@ -137,6 +137,17 @@ func TestReleasedVersionIsTakenAtItsWord(t *testing.T) {
 	}
 }
 
+func TestRepairStaysWithinTheLengthLimit(t *testing.T) {
+	spec := "^0.1.2"
+	for i := 0; len(spec) < maxRangeBytes-len("||9999"); i++ {
+		spec += fmt.Sprint("||", i+1)
+	}
+	report := lintText(declaring(PeerDependencies, DshPackage, spec), BuiltinReleases())
+	if codes(report) != "no-release" || report.Findings[0].Fix != nil {
+		t.Errorf("got %s, with a repair of %d bytes", codes(report), len(report.Ranges[0].Proposed))
+	}
+}
+
 func TestManifests(t *testing.T) {
 	const hostCopy = `"dependencies": {"@deepseek-ai/cordis": "^4.0.1"}`
 	peers := func(a, b string) string {

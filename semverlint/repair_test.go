@@ -52,7 +52,7 @@ func checkRepair(t *testing.T, section Section, spec string, releases Releases, 
 	}
 	report := lintText(declaring(section, name, spec), releases)
 	old := report.Ranges[0]
-	if old.Proposed == "" || len(old.Proposed) > maxRangeBytes {
+	if old.Proposed == "" {
 		return false
 	}
 	again := lintText(string(report.Plan().Changes()[0].After()), releases)

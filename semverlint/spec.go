@@ -24,7 +24,7 @@ const (
 	KindInvalid   Kind = "invalid"
 )
 
-// maxRangeBytes keeps the work on one range small. The longest seen has 200.
+// maxRangeBytes keeps the work on one range small.
 const maxRangeBytes = 8 << 10
 
 const (
