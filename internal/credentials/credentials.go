@@ -3,6 +3,8 @@
 package credentials
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,8 +12,11 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/dsh-vision/dsh-vision/detect/dsh"
 	"github.com/dsh-vision/dsh-vision/patch"
 )
+
+const storeName = ".credentials.yaml"
 
 // Keyring is the places where one dsh profile looks for a key.
 type Keyring struct {
@@ -21,6 +26,33 @@ type Keyring struct {
 	Store string
 	// StoreFirst puts the store above the environment, as later releases do.
 	StoreFirst bool
+}
+
+// InHome returns the keyring for a variable that belongs to no dsh route.
+func InHome(dir string) Keyring { return Keyring{Home: dir, Store: filepath.Join(dir, storeName)} }
+
+func ofProfile(home *dsh.Home, profile *dsh.Profile) Keyring {
+	k := InHome(home.Dir)
+	k.StoreFirst = home.Release.Generation == dsh.GenerationD
+	if k.StoreFirst && profile.Name == "headless" {
+		k.Store = ""
+	} else if row := profile.Row("credentials"); row != nil {
+		storeHome, _ := dsh.Options{Home: cmp.Or(row.Config.Get("dshHome").Str(), home.Dir)}.HomeDir()
+		k.Store = cmp.Or(row.Config.Get("path").Str(), filepath.Join(storeHome, storeName))
+	}
+	return k
+}
+
+// ForRoute returns the key that dsh sends on a route, or "" if it sends none.
+func ForRoute(home *dsh.Home, route *dsh.Route) (string, error) {
+	k := ofProfile(home, route.Profile)
+	switch {
+	case route.Adapter == dsh.DeepSeekAccount:
+		return "", errors.New("only dsh can use its DeepSeek sign-in; choose a route with an API key")
+	case route.APIKeyEnv != "":
+		return k.Lookup(route.APIKeyEnv)
+	}
+	return k.forProvider(route.Name)
 }
 
 // MissingError reports a variable that is set nowhere.
@@ -49,9 +81,9 @@ func (k Keyring) Lookup(name string) (string, error) {
 	return "", &MissingError{name}
 }
 
-// ForProvider returns the key of a pi-ai route that names no variable: the one
+// forProvider returns the key of a pi-ai route that names no variable: the one
 // stored for it, else that in the provider's usual variable, else none.
-func (k Keyring) ForProvider(route string) (string, error) {
+func (k Keyring) forProvider(route string) (string, error) {
 	s, err := readStore(k.Store)
 	if err != nil {
 		return "", err

@@ -90,7 +90,7 @@ func TestForProvider(t *testing.T) {
 	}
 	t.Setenv("OPENAI_API_KEY", "")
 	for route, want := range map[string]string{"groq": "stored", "moonshotai-cn": "variable", "acme": ""} {
-		if got, err := k.ForProvider(route); got != want || err != nil {
+		if got, err := k.forProvider(route); got != want || err != nil {
 			t.Errorf("%s: got %q, %v", route, got, err)
 		}
 	}

@@ -2,6 +2,8 @@ package credentials
 
 import (
 	"strings"
+
+	"github.com/dsh-vision/dsh-vision/detect/dsh"
 )
 
 // Mask hides a key, leaving just enough of a long one to tell it from another.
@@ -21,13 +23,10 @@ func IsName(name string) bool {
 const nameCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 // ShowName returns a variable's name, or a mask if it may be a key that was pasted
-// in the name's place. Names are made of short words; keys are not.
+// in the name's place.
 func ShowName(name string) string {
-	const longestWord = 15
-	for word := range strings.SplitSeq(name, "_") {
-		if len(word) > longestWord || !IsName(name) {
-			return Mask(name)
-		}
+	if dsh.IsVariableName(name) {
+		return name
 	}
-	return name
+	return Mask(name)
 }

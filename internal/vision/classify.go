@@ -98,7 +98,7 @@ func transportFailure(err error) *Error {
 }
 
 func kindOf(text string, status int) Kind {
-	text = strings.ToLower(strings.NewReplacer("`", "", "'", "", `"`, "", `\`, "").Replace(text))
+	text = strings.ToLower(strings.NewReplacer("`", "", "'", "", `"`, "", `\`, "", "‘", "", "’", "").Replace(text))
 	has := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(p string) bool { return strings.Contains(text, p) })
 	}
@@ -115,8 +115,8 @@ func kindOf(text string, status int) Kind {
 	// Complaints about one image come before the refusals that they resemble.
 	case status == http.StatusRequestEntityTooLarge, has(badImagePhrases()...):
 		return BadImage
-	// A 403 is about the account, and making images is not taking them.
-	case has(textOnlyPhrases()...) && status != http.StatusForbidden && !has("image generation", "image output"):
+	// What an account may not do, or a model cannot make, is no refusal of input.
+	case has(textOnlyPhrases()...) && !has("your plan", "your account", "your tier", "api key", "image generation", "image output"):
 		return TextOnly
 
 	case has("model_not_found", "model not found", "unknown model", "invalid model", "no such model", "not a valid model", "model not exist", "模型不存在", "无可用渠道"),
