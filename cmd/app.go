@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -37,6 +38,27 @@ func (a *app) bindDshFlags(command *cobra.Command) {
 	flags.StringVar(&a.dsh.Install, "dsh", "", "the `DIR` of the installed dsh (default: search)")
 	flags.StringVar(&a.dsh.Version, "dsh-version", "", "assume release `V` and look for no install")
 	flags.StringArrayVar(&a.dsh.Patches, "patch", nil, "an overlay `FILE`, as in dsh; repeatable")
+	_ = errors.Join( // these fail only for a flag that is not defined above
+		command.RegisterFlagCompletionFunc("profile", a.completeProfiles),
+		command.MarkFlagDirname("home"), command.MarkFlagDirname("dsh"))
+}
+
+// dshFlags spells those flags as they were given, for the commands that we suggest.
+func (a *app) dshFlags() []string {
+	var words []string
+	add := func(flag, value string) {
+		if value != "" {
+			words = append(words, flag, value)
+		}
+	}
+	add("--home", a.dsh.Home)
+	add("--profile", a.dsh.Profile)
+	add("--dsh", a.dsh.Install)
+	add("--dsh-version", a.dsh.Version)
+	for _, overlay := range a.dsh.Patches {
+		add("--patch", overlay)
+	}
+	return words
 }
 
 func (a *app) bindJSONFlag(command *cobra.Command) {

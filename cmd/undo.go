@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dsh-vision/dsh-vision/internal/text"
 	"github.com/dsh-vision/dsh-vision/patch"
 )
 
@@ -25,6 +26,14 @@ edited since, nothing is restored. Run it again to go one write further back.`,
 	a.bindDshFlags(command)
 	a.bindJSONFlag(command)
 	return command
+}
+
+// undoCommand takes back what this run wrote.
+func (a *app) undoCommand() string {
+	if a.dsh.Home == "" {
+		return "dsh-vision undo"
+	}
+	return text.Command("dsh-vision", "undo", "--home", a.dsh.Home)
 }
 
 func (a *app) undo() error {

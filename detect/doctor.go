@@ -1,0 +1,191 @@
+// Package detect finds why images do not reach a model, and plans the edits that
+// mend it. Package dsh says what a config means, and package catalog which models
+// see; this one weighs the two against each other.
+package detect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dsh-vision/dsh-vision/detect/catalog"
+	"github.com/dsh-vision/dsh-vision/detect/dsh"
+	"github.com/dsh-vision/dsh-vision/internal/diag"
+	"github.com/dsh-vision/dsh-vision/internal/probe/results"
+	"github.com/dsh-vision/dsh-vision/internal/text"
+	"github.com/dsh-vision/dsh-vision/patch"
+	"github.com/dsh-vision/dsh-vision/patch/yamldoc"
+)
+
+// Doctor examines a home. It works offline, and is not safe for concurrent use.
+type Doctor struct {
+	// Probes outrank the catalog. It may be nil.
+	Probes *results.Store
+	// Flags are added to each suggested command, so that it reads the same dsh.
+	Flags []string
+
+	matches map[string]catalog.Match
+}
+
+// Report is what an examination found.
+type Report struct {
+	Home *dsh.Home
+	// Selected are the models that the selectors name, or nil if there were none.
+	Selected []*dsh.Model
+	Findings []diag.Finding
+}
+
+// Examine checks a home. With selectors it keeps only what bears on those models.
+func (d *Doctor) Examine(home *dsh.Home, selectors ...string) (*Report, error) {
+	e := d.examine(home)
+	e.withdrawUnprovenRepairs()
+	report := &Report{Home: home}
+	var about scope
+	for _, selector := range selectors {
+		served, lost := dsh.Match(selector, home.Candidates(selector)), dsh.Match(selector, unserved(home))
+		if len(served)+len(lost) == 0 && !anyBootFailed(home) {
+			return nil, home.NoMatch(selector)
+		}
+		report.Selected = append(report.Selected, served...)
+		about.add(slices.Concat(served, lost)...)
+	}
+	report.Findings = e.report(about)
+	return report, nil
+}
+
+// exam is one run of every check over a home.
+type exam struct {
+	*Doctor
+	home     *dsh.Home
+	profile  *dsh.Profile // the one being checked
+	findings []*finding
+
+	// Indexes, built on first use.
+	lost    map[subject]*dsh.Model
+	sharers map[*yamldoc.Node][]*dsh.Model
+}
+
+// finding adds to a diag.Finding what fix needs to know.
+type finding struct {
+	diag.Finding
+	about   subject
+	profile string
+	// wish is the model that should be declared anew; repair mends a slip.
+	wish   *wish
+	repair *step
+}
+
+// subject is a model, a route (no id), or the whole profile (neither).
+type subject struct{ route, id string }
+
+func subjectOf(m *dsh.Model) subject { return subject{m.Route.Name, m.ID} }
+
+func (d *Doctor) examine(home *dsh.Home) *exam {
+	e := &exam{Doctor: d, home: home}
+	for _, e.profile = range home.Profiles {
+		e.checkFaults()
+		e.checkSkippedItems()
+		e.checkIgnoredKeys()
+		e.checkModels()
+		e.checkRoutes()
+		e.checkHiddenDeclarations()
+		e.checkPendingImport()
+	}
+	e.profile = nil
+	e.checkImported()
+	return e
+}
+
+func (e *exam) add(about subject, f diag.Finding) *finding {
+	if layer := e.home.LayerOf(f.Span); layer != nil && layer.BuiltIn {
+		f.Span = patch.Span{}
+	}
+	added := &finding{Finding: f, about: about}
+	if e.profile != nil {
+		added.profile = e.profile.Name
+	}
+	e.findings = append(e.findings, added)
+	return added
+}
+
+// report merges the findings that several profiles share, and names the profiles
+// of those that some lack.
+func (e *exam) report(about scope) []diag.Finding {
+	type identity struct {
+		span          patch.Span
+		code, message string
+	}
+	var findings []diag.Finding
+	var profiles [][]string
+	index := make(map[identity]int, len(e.findings))
+	for _, f := range e.findings {
+		if !about.covers(f.about) {
+			continue
+		}
+		key := identity{f.Span, f.Code, f.Message}
+		at, seen := index[key]
+		if !seen {
+			at, index[key] = len(findings), len(findings)
+			findings, profiles = append(findings, f.Finding), append(profiles, nil)
+		}
+		if f.profile != "" && !slices.Contains(profiles[at], f.profile) {
+			profiles[at] = append(profiles[at], f.profile)
+		}
+	}
+	for i, names := range profiles {
+		if len(names) > 0 && len(names) < len(e.home.Profiles) {
+			findings[i].Notes = append(findings[i].Notes, diag.Note{Kind: "profile", Text: text.List(names, len(names))})
+		}
+	}
+	return diag.Sorted(findings)
+}
+
+// scope is a set of models, with their routes. The nil scope covers everything.
+type scope map[subject]bool
+
+func (s *scope) add(models ...*dsh.Model) {
+	if *s == nil {
+		*s = scope{{}: true}
+	}
+	for _, m := range models {
+		(*s)[subjectOf(m)], (*s)[subject{route: m.Route.Name}] = true, true
+	}
+}
+
+func (s scope) covers(about subject) bool { return s == nil || s[about] }
+
+// unserved lists the models that are configured and that dsh does not serve now.
+func unserved(home *dsh.Home) []*dsh.Model {
+	var models []*dsh.Model
+	for _, p := range home.Profiles {
+		models = append(models, p.Unserved...)
+		for _, m := range pendingModels(p) {
+			if servedModel(p, subjectOf(m)) == nil {
+				models = append(models, m)
+			}
+		}
+	}
+	return models
+}
+
+func servedModel(p *dsh.Profile, about subject) *dsh.Model {
+	if route := p.Route(about.route); route != nil {
+		return route.Model(about.id)
+	}
+	return nil
+}
+
+func anyBootFailed(home *dsh.Home) bool {
+	return slices.ContainsFunc(home.Profiles, func(p *dsh.Profile) bool { return p.Status() == dsh.BootFailed })
+}
+
+// Command is a dsh-vision command line, quoted for the shell. The selector may be "".
+func (d *Doctor) Command(verb, selector string, flags ...string) string {
+	words := slices.Concat([]string{"dsh-vision", verb}, flags, d.Flags)
+	switch {
+	case strings.HasPrefix(selector, "-"):
+		words = append(words, "--", selector)
+	case selector != "":
+		words = slices.Insert(words, 2, selector)
+	}
+	return text.Command(words...)
+}
