@@ -32,6 +32,7 @@ func init() {
 	scriptCommands["received"] = printReceived
 	scriptCommands["await"] = awaitRequest
 	scriptCommands["picture"] = writePicture
+	scriptCommands["frame"] = writeFramedRequest
 	scriptCommands["expand"] = expandFiles
 }
 
@@ -150,6 +151,20 @@ func writePicture(ts *testscript.TestScript, negated bool, args []string) {
 	path := ts.MkAbs(args[0])
 	ts.Check(os.MkdirAll(filepath.Dir(path), 0o777))
 	ts.Check(os.WriteFile(path, data.Bytes(), 0o666))
+}
+
+// frame FILE QUESTION IMAGE... writes the input of ask --request-stdin.
+func writeFramedRequest(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 3 {
+		ts.Fatalf("usage: frame file question image...")
+	}
+	var entries, images []string
+	for _, name := range args[2:] {
+		data := ts.ReadFile(name)
+		entries, images = append(entries, fmt.Sprintf(`{"name":%q,"size":%d}`, name, len(data))), append(images, data)
+	}
+	request := fmt.Appendf(nil, "{\"question\":%q,\"images\":[%s]}\n%s", args[1], strings.Join(entries, ","), strings.Join(images, ""))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), request, 0o666))
 }
 
 // expand FILE... replaces the variables in files with their values.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/dsh-vision/dsh-vision/internal/credentials"
 	"github.com/dsh-vision/dsh-vision/patch"
 	"github.com/dsh-vision/dsh-vision/patch/jsondoc"
 )
@@ -66,6 +67,34 @@ func (v Values) with(changes, env Values) (next Values, keyDropped bool) {
 	return next, keyDropped
 }
 
+// StrayKeyError reports a change that would send a variable's key to a new origin.
+type StrayKeyError struct {
+	// Variable sets the key, and Name is the apiKeyEnv that would confirm it.
+	Variable, Name string
+}
+
+func (e *StrayKeyError) Error() string {
+	return fmt.Sprintf("%s gives the key of the saved endpoint, and would send it to the new one.\n"+
+		"Unset it or, if the key is meant for the new endpoint, add `--api-key-env %s`.", e.Variable, credentials.ShowName(e.Name))
+}
+
+// checkEnvKeyStays guards the one key that cannot be removed when the saved base
+// URL moves: that of an environment which names no URL of its own.
+func checkEnvKeyStays(saved, changes, env Values) error {
+	target := changes[BaseURL]
+	if target == "" || !env.hasKey() || env[BaseURL] != "" || env[Route] != "" || keyMayGoTo(target, env, saved) {
+		return nil
+	}
+	stray := &StrayKeyError{Variable: APIKey.Variable(), Name: APIKey.Variable()}
+	if env[APIKey] == "" {
+		stray = &StrayKeyError{Variable: APIKeyEnv.Variable(), Name: env[APIKeyEnv]}
+	}
+	if changes[APIKeyEnv] == stray.Name {
+		return nil
+	}
+	return stray
+}
+
 // Draft is a change to the settings file that is not written yet.
 type Draft struct {
 	// InEffect is what the file would come to under the present environment.
@@ -83,6 +112,9 @@ func NewDraft(home string, changes Values) (*Draft, error) {
 	path, env := Path(home), environment()
 	file, saved, err := readFile(path)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkEnvKeyStays(saved, changes, env); err != nil {
 		return nil, err
 	}
 	next, keyDropped := saved.with(changes, env)

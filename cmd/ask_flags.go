@@ -133,4 +133,3 @@ func parseHeaders(lines []string) (http.Header, error) {
 	}
 	return header, nil
 }
-

@@ -160,7 +160,7 @@ func noEndpoint(home *dsh.Home, reason string) error {
 	}
 	advice := "No model in dsh declares images; `dsh-vision doctor` shows whether one could. Or name an endpoint: " +
 		"`dsh-vision bridge set --base-url URL --model ID --api-key-env NAME`"
-	if names := append(listed, others...); len(names) > 0 {
+	if names := slices.Concat(listed, others); len(names) > 0 {
 		advice = fmt.Sprintf("Images are declared for %s.\nChoose one with `%s`, or for one call with --route.",
 			text.List(names, mostShown), text.Command("dsh-vision", "bridge", "set", "--route", names[0]))
 	}

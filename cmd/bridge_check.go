@@ -32,6 +32,7 @@ other settings without saving them.`,
 	}
 	opts.bind(command)
 	opts.bindKeyStdin()
+	command.Flags().Bool("enabled", false, "ignored, so that the flags of bridge set can be reused")
 	a.bindJSONFlag(command)
 	a.bindDshFlags(command)
 	return command

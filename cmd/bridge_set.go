@@ -99,6 +99,9 @@ func (a *app) draftSettings(changes bridgecfg.Values) (*bridgecfg.Draft, error) 
 		}
 	}
 	draft, err := bridgecfg.NewDraft(home, changes)
+	if isA[*bridgecfg.StrayKeyError](err) {
+		return nil, &failure{"stray-key", statusBadNews, err}
+	}
 	if err != nil {
 		return nil, err
 	}

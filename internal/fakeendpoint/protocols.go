@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // and the one that only some can
 )
 
 // protocol holds where a wire protocol keeps a request's parts, and templates of
