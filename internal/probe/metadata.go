@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ func claimOf(takesImages bool) Claim {
 type source struct {
 	path string
 	// about is set where a request describes one model. It returns its query and body.
-	about func(model string) (query string, body map[string]any)
+	about func(model string) (query string, body []byte)
 }
 
 // sourcesUnder lists where to look, the likeliest first, for an API at basePath.
@@ -49,10 +50,10 @@ func sourcesUnder(basePath string) []source {
 	return append(sources,
 		source{path: "/api/v1/models"}, // LM Studio
 		source{path: "/api/v0/models"},
-		source{path: "/api/show", about: func(model string) (string, map[string]any) { // Ollama
-			return "", map[string]any{"model": model}
+		source{path: "/api/show", about: func(model string) (string, []byte) { // Ollama
+			return "", fmt.Appendf(nil, `{"model":%s}`, gjson.AppendJSONString(nil, model))
 		}},
-		source{path: "/props", about: func(model string) (string, map[string]any) { // llama.cpp
+		source{path: "/props", about: func(model string) (string, []byte) { // llama.cpp
 			return "?autoload=false&model=" + url.QueryEscape(model), nil
 		}},
 	)

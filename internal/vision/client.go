@@ -127,7 +127,11 @@ func (c *Client) Ask(ctx context.Context, r Request) (Reply, error) {
 }
 
 func (c *Client) attempt(ctx context.Context, path string, r Request, d dialect) (Reply, *Error) {
-	resp, err := c.send(ctx, path, requestBody(c.endpoint, r, d))
+	body, err := requestBody(c.endpoint, r, d)
+	if err != nil {
+		return Reply{}, &Error{Kind: Rejected, Detail: err.Error()}
+	}
+	resp, err := c.send(ctx, path, body)
 	if err != nil {
 		return Reply{}, transportFailure(err)
 	}
@@ -154,7 +158,7 @@ func (c *Client) attempt(ctx context.Context, path string, r Request, d dialect)
 // Fetch returns the JSON at path on the endpoint's origin, by POST if there is
 // a body. It does not retry, and its result is not redacted: it is for reading
 // capabilities, never for showing.
-func (c *Client) Fetch(ctx context.Context, path string, body map[string]any) ([]byte, error) {
+func (c *Client) Fetch(ctx context.Context, path string, body []byte) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	resp, err := c.send(ctx, path, body)
@@ -173,16 +177,12 @@ func (c *Client) Fetch(ctx context.Context, path string, body map[string]any) ([
 }
 
 // send requests path, which may end in a query, keeping the base URL's own.
-func (c *Client) send(ctx context.Context, path string, body object) (*http.Response, error) {
-	method, payload := http.MethodGet, []byte(nil)
+func (c *Client) send(ctx context.Context, path string, body []byte) (*http.Response, error) {
+	method := http.MethodGet
 	if body != nil {
-		var err error
-		if payload, err = json.Marshal(body); err != nil {
-			return nil, err
-		}
 		method = http.MethodPost
 	}
-	req, err := http.NewRequestWithContext(ctx, method, c.Origin()+path, bytes.NewReader(payload))
+	req, err := http.NewRequestWithContext(ctx, method, c.Origin()+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}

@@ -46,8 +46,9 @@ func failureKind(err error) Kind {
 func TestProtocolsStreamedAndNot(t *testing.T) {
 	want := Reply{Text: "A black image of 40x30.", Usage: Usage{270, 9, 279}}
 	for _, api := range []API{ChatCompletions, Responses, Messages} {
-		server, client := start(t, Endpoint{API: api, Model: "sees"})
+		server, client := start(t, Endpoint{API: api, Model: "sees" + dataMark})
 		request := blackImage(t)
+		request.Question = dataMark
 		var shown []string
 		for _, progress := range []func(string){nil, func(answer string) { shown = append(shown, answer) }} {
 			request.Progress = progress

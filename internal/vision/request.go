@@ -1,8 +1,10 @@
 package vision
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
+	"encoding/json"
 	"net/url"
 	"regexp"
 	"strconv"
@@ -104,8 +106,29 @@ func statedCeiling(complaint string, sent int) int {
 	return ceiling
 }
 
+// dataMark holds an image's place in the JSON. Base64 needs no escaping, and
+// passing megabytes of it through the encoder would take most of a call's time.
+const dataMark = "@DATA@"
+
 // requestBody is a single user message: the images, then the question.
-func requestBody(e Endpoint, r Request, d dialect) object {
+func requestBody(e Endpoint, r Request, d dialect) ([]byte, error) {
+	rest, err := json.Marshal(requestOutline(e, r, d))
+	size := len(rest)
+	for _, img := range r.Images {
+		size += base64.StdEncoding.EncodedLen(len(img.Data))
+	}
+	body := make([]byte, 0, size)
+	// Keys are sorted, so the images come before the question and the model id,
+	// either of which could hold the mark too.
+	for _, img := range r.Images {
+		var before []byte
+		before, rest, _ = bytes.Cut(rest, []byte(dataMark))
+		body = base64.StdEncoding.AppendEncode(append(body, before...), img.Data)
+	}
+	return append(body, rest...), err
+}
+
+func requestOutline(e Endpoint, r Request, d dialect) object {
 	content := make([]object, 0, len(r.Images)+1)
 	for _, img := range r.Images {
 		content = append(content, imagePart(e.API, img))
@@ -129,9 +152,9 @@ func requestBody(e Endpoint, r Request, d dialect) object {
 
 func imagePart(api API, img Image) object {
 	if api == Messages {
-		return object{"type": "image", "source": object{"type": "base64", "media_type": img.MediaType, "data": img.Data}}
+		return object{"type": "image", "source": object{"type": "base64", "media_type": img.MediaType, "data": dataMark}}
 	}
-	dataURL := "data:" + img.MediaType + ";base64," + base64.StdEncoding.EncodeToString(img.Data)
+	dataURL := "data:" + img.MediaType + ";base64," + dataMark
 	if api == Responses {
 		return object{"type": "input_image", "image_url": dataURL, "detail": "auto"}
 	}
