@@ -1,7 +1,7 @@
 package yamldoc
 
 import (
-	"bytes"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -11,14 +11,14 @@ import (
 
 // builder turns yaml.v3's tree into Nodes, and applies dsh's rules on the way.
 type builder struct {
+	shadow
 	file    *patch.File
 	dialect Dialect
-	swapped bool // the shadow holds stand-ins
-	legacy  bool // %YAML 1.1 is in force
-	cursor  *cursor
+	cursor  cursor
 
-	anchors map[*yaml.Node]*anchor
-	values  int // so far, counting each alias as a copy
+	anchors map[string]*anchor
+	weights map[*Node]int // npm yaml's measure of the aliases nested in an anchor
+	values  int           // so far, counting each alias as a copy
 	deepest int
 }
 
@@ -26,37 +26,42 @@ type anchor struct {
 	node   *Node // nil until its value is complete
 	values int
 	height int
-	weight int // npm yaml's measure of nested aliases
 }
+
+const textPerValue = 100
 
 // place is the context of a node.
 type place struct {
 	parent *Node
 	depth  int
-	indent int // of the nearest block collection
 	after  int // where an empty value stands; 0 if yaml.v3's position is right
 }
 
 func (b *builder) build(y *yaml.Node, at place) (*Node, error) {
 	start := b.cursor.offset(y.Line, y.Column)
 	if y.Kind == yaml.AliasNode {
-		return b.alias(y, start, at)
+		return b.alias(start, at)
 	}
 	if at.depth > MaxDepth {
 		return nil, b.tooDeep(start)
 	}
+	if at.after > 0 && isEmpty(y) && y.Anchor == "" && y.Style == 0 {
+		start = at.after
+	}
+	content, name := skipProperties(b.file.Data, start, y)
 	var named *anchor
 	valuesBefore, deepestBefore := b.values, b.deepest
-	if y.Anchor != "" {
+	if name != "" {
 		named = &anchor{}
-		b.anchors[y], b.deepest = named, 0
+		b.anchors[name], b.deepest = named, 0
 	}
-	b.values, b.deepest = b.values+1, max(b.deepest, at.depth)
+	// Long text counts as several values, since aliases could multiply it.
+	b.values, b.deepest = b.values+1+len(y.Value)/textPerValue, max(b.deepest, at.depth)
 
-	n := &Node{parent: at.parent, flow: y.Style&yaml.FlowStyle != 0, source: b.file.Span(start, start)}
+	n := &Node{parent: at.parent, flow: y.Style&yaml.FlowStyle != 0, source: b.file.Span(start, start), Span: b.file.Span(content, content)}
 	var err error
 	if y.Kind == yaml.ScalarNode {
-		err = b.scalar(n, y, at)
+		err = b.scalar(n, y)
 	} else {
 		err = b.collection(n, y, at)
 	}
@@ -68,22 +73,25 @@ func (b *builder) build(y *yaml.Node, at place) (*Node, error) {
 		*named = anchor{node: n, values: b.values - valuesBefore, height: b.deepest - at.depth}
 		b.deepest = max(b.deepest, deepestBefore)
 	}
-	return n, b.checkLayout(n, at)
+	return n, nil
 }
 
-func (b *builder) alias(y *yaml.Node, start int, at place) (*Node, error) {
-	named := b.anchors[y.Alias]
+func (b *builder) alias(start int, at place) (*Node, error) {
+	span := b.file.Span(start, wordEnd(b.file.Data, start))
+	named := b.anchors[strings.TrimPrefix(span.Text(), "*")]
+	if named == nil {
+		return nil, b.reject(span, unknownAnchor)
+	}
 	if named.node == nil {
 		return nil, b.limit(start, "this alias lies inside its own anchor, so the value never ends")
 	}
-	span := b.file.Span(start, advance(b.file.Data, start, 1+len(y.Value)))
 	named.node.uses++
 	if b.dialect == Settings {
-		if named.weight == 0 {
-			named.weight = b.aliasWeight(y.Alias)
+		if b.weights[named.node] == 0 {
+			b.weights[named.node] = b.aliasWeight(named.node)
 		}
 		const npmYAMLMaxAliasCount = 100
-		if (named.node.uses+1)*named.weight > npmYAMLMaxAliasCount {
+		if (named.node.uses+1)*b.weights[named.node] > npmYAMLMaxAliasCount {
 			return nil, b.reject(span, "too many aliases: dsh stops at %d uses of an anchor, multiplied through nested ones", npmYAMLMaxAliasCount)
 		}
 	}
@@ -98,23 +106,25 @@ func (b *builder) alias(y *yaml.Node, start int, at place) (*Node, error) {
 	return &n, nil
 }
 
-func (b *builder) aliasWeight(y *yaml.Node) int {
-	switch y.Kind {
-	case yaml.AliasNode:
-		return (b.anchors[y.Alias].node.uses + 1) * b.anchors[y.Alias].weight
-	case yaml.ScalarNode:
+func (b *builder) aliasWeight(n *Node) int {
+	switch {
+	case n.target != nil:
+		return (n.target.uses + 1) * b.weights[n.target]
+	case n.Kind < List:
 		return 1
 	}
 	weight := 0
-	for _, child := range y.Content {
-		weight = max(weight, b.aliasWeight(child))
+	for _, pair := range n.Pairs {
+		weight = max(weight, b.aliasWeight(pair.Key), b.aliasWeight(pair.Value))
+	}
+	for _, item := range n.Items {
+		weight = max(weight, b.aliasWeight(item))
 	}
 	return weight
 }
 
 func (b *builder) collection(n *Node, y *yaml.Node, at place) error {
-	data := b.file.Data
-	start := skipProperties(data, n.source.Start, y)
+	data, start := b.file.Data, n.Span.Start
 	if y.Kind == yaml.MappingNode && len(y.Content) > 0 {
 		// A mapping without braces starts at its first key, which may have the anchor.
 		if first := b.cursor.offset(y.Content[0].Line, y.Content[0].Column); !n.flow || first <= start {
@@ -126,10 +136,7 @@ func (b *builder) collection(n *Node, y *yaml.Node, at place) error {
 		return b.reject(b.file.Span(n.source.Start, start), "dsh allows no such tag on a list or mapping")
 	}
 
-	inner := place{parent: n, depth: at.depth + 1, indent: at.indent}
-	if !n.flow {
-		inner.indent = start - lineStart(b.file, start)
-	}
+	inner := place{parent: n, depth: at.depth + 1}
 	end := start + 1
 	if y.Kind == yaml.SequenceNode {
 		n.Kind, n.Items = List, make([]*Node, len(y.Content))
@@ -162,9 +169,6 @@ func (b *builder) pairs(n *Node, y *yaml.Node, inner place) error {
 	seen := make(map[string]bool, len(pairs))
 	for i := range pairs {
 		keyNode, valueNode := y.Content[2*i], y.Content[2*i+1]
-		if n.flow && keyNode.Style == 0 && isEmpty(valueNode) {
-			keyNode.Value = strings.TrimSuffix(keyNode.Value, ":") // yaml.v3 reads `{off:, x: 1}` as the key `off:`
-		}
 		inner.after = 0
 		key, err := b.build(keyNode, inner)
 		if err != nil {
@@ -194,12 +198,16 @@ func (b *builder) isMergeKey(key *yaml.Node) bool {
 
 // merge replaces each merge key by the pairs that it names and n lacks.
 func (b *builder) merge(n *Node, y *yaml.Node) error {
+	if !slices.ContainsFunc(y.Content, b.isMergeKey) {
+		return nil
+	}
 	var sources []*Node
+	seen := map[string]bool{}
 	own := n.Pairs[:0]
 	for i, pair := range n.Pairs {
 		switch {
 		case !b.isMergeKey(y.Content[2*i]):
-			own = append(own, pair)
+			own, seen[pair.Key.Text] = append(own, pair), true
 		case pair.Value.Is(List):
 			sources = append(sources, pair.Value.Items...)
 		default:
@@ -212,40 +220,12 @@ func (b *builder) merge(n *Node, y *yaml.Node) error {
 			return b.reject(source.source, "only mappings can be merged")
 		}
 		for _, pair := range source.Pairs {
-			if n.Pair(pair.Key.Text) == nil {
-				n.Pairs = append(n.Pairs, pair)
+			if !seen[pair.Key.Text] {
+				n.Pairs, seen[pair.Key.Text] = append(n.Pairs, pair), true
 			}
 		}
 	}
 	return nil
-}
-
-// checkLayout applies the rules that npm's yaml has and yaml.v3 lacks, for
-// brackets and quotes.
-func (b *builder) checkLayout(n *Node, at place) error {
-	if b.dialect != Settings || !n.bracketed() && n.quote == 0 {
-		return nil
-	}
-	data := b.file.Data
-	if byteAt(data, n.Span.End) == '#' {
-		return b.reject(b.file.Span(n.Span.End, n.Span.End+1), "a comment needs a space before its `#`")
-	}
-	if at.indent < 0 || at.parent.flow {
-		return nil
-	}
-	for i := n.Span.Start; ; {
-		next := bytes.IndexByte(data[i:n.Span.End], '\n')
-		if next < 0 {
-			return nil
-		}
-		i += next + 1
-		indent := len(data[i:]) - len(bytes.TrimLeft(data[i:], " "))
-		first := byteAt(bytes.TrimLeft(data[i+indent:], " \t"), 0)
-		closes := n.flow && i+indent == n.Span.End-1 && indent == at.indent
-		if indent <= at.indent && !closes && !isBlank(first) && (first != '#' || !n.flow) {
-			return b.reject(b.file.Span(i+indent, i+indent+1), "this line continues a value, so it must be indented further than that value's key")
-		}
-	}
 }
 
 // bracketed is false for the mapping in `[a: b]`, which is flow and yet has no braces.

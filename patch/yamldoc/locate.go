@@ -5,89 +5,46 @@ import (
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
-
-	"github.com/dsh-vision/dsh-vision/patch"
 )
 
 // cursor turns yaml.v3's lines and columns, which count characters, into byte
 // offsets. It resumes from the last answer, since a whole file may be one line.
 type cursor struct {
 	data             []byte
-	lines            []int
+	shadow           *shadow
 	line, column, at int
 }
 
-func newCursor(f *patch.File, dialect Dialect) *cursor {
-	c := &cursor{data: f.Data, lines: []int{f.Start()}}
-	for i, b := range f.Data {
-		if b == '\n' || b == '\r' && dialect == Patch && byteAt(f.Data, i+1) != '\n' {
-			c.lines = append(c.lines, i+1)
-		}
-	}
-	return c
-}
-
 func (c *cursor) offset(line, column int) int {
-	if line > len(c.lines) {
+	if line > len(c.shadow.lines) {
 		return len(c.data)
 	}
 	if line != c.line || column < c.column {
-		c.line, c.column, c.at = line, 1, c.lines[max(line, 1)-1]
+		c.line, c.column, c.at = line, 1, c.shadow.lines[max(line, 1)-1]
 	}
-	c.at, c.column = advance(c.data, c.at, column-c.column), column
+	for ; c.column < column; c.column++ {
+		if c.at = advance(c.data, c.at, 1); len(c.shadow.padded) > 0 && c.shadow.padded[c.at] {
+			c.column++
+		}
+	}
 	return c.at
 }
 
-func advance(data []byte, at, characters int) int {
-	for ; characters > 0 && at < len(data); characters-- {
-		_, size := utf8.DecodeRune(data[at:])
-		at += size
-	}
-	return at
-}
-
-func lineStart(f *patch.File, at int) int {
-	return max(bytes.LastIndexAny(f.Data[:at], "\r\n")+1, min(f.Start(), at))
-}
-
-func lineEnd(data []byte, at int) int {
-	if i := bytes.IndexAny(data[at:], "\r\n"); i >= 0 {
-		return at + i
-	}
-	return len(data)
-}
-
-// skipFiller passes blanks, comments and the bytes of also.
-func skipFiller(data []byte, at int, also string) int {
-	for at < len(data) {
-		switch {
-		case data[at] == '#':
-			at = lineEnd(data, at)
-		case isBlank(data[at]) || isOneOf(data[at], also):
-			at++
-		default:
-			return at
-		}
-	}
-	return at
-}
-
-// skipProperties passes a node's anchor and tag. For an empty value it stops
-// right after them.
-func skipProperties(data []byte, at int, y *yaml.Node) int {
+// skipProperties passes a node's anchor and tag, and names the anchor. For an
+// empty value it stops right after them.
+func skipProperties(data []byte, at int, y *yaml.Node) (start int, anchor string) {
 	anchored, tagged := y.Anchor != "", y.Style&yaml.TaggedStyle != 0 || y.Kind == yaml.ScalarNode && !isEmpty(y)
 	for next := at; ; next = skipFiller(data, at, "") {
 		switch first := byteAt(data, next); {
 		case first == '&' && anchored:
-			at, anchored = advance(data, next, 1+len(y.Anchor)), false
+			at, anchored = wordEnd(data, next), false
+			anchor = string(data[next+1 : at])
 		case first == '!' && tagged:
-			for at, tagged = next, false; !isBlank(byteAt(data, at)); {
-				at++
-			}
+			at, tagged = wordEnd(data, next), false
 		case isEmpty(y):
-			return at
+			return at, anchor
 		default:
-			return next
+			return next, anchor
 		}
 	}
 }

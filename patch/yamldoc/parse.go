@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sort"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -24,9 +23,9 @@ const (
 )
 
 // Limits that keep a hostile file from costing seconds or gigabytes. A config
-// of 10,000 models has about 100,000 values, nested 7 deep.
+// of 10,000 models with ten fields each has about 250,000 values, nested 8 deep.
 const (
-	MaxValues = 600_000 // counting each alias as a copy
+	MaxValues = 400_000 // keys too, and each alias as a copy
 	MaxDepth  = 100
 )
 
@@ -39,35 +38,40 @@ func Parse(f *patch.File, dialect Dialect) (*Node, error) {
 	if err := f.CheckEncoding(); err != nil {
 		return nil, err
 	}
-	b := &builder{file: f, dialect: dialect, anchors: map[*yaml.Node]*anchor{}}
-	if separators(f.Data) > MaxValues {
-		return nil, b.tooMany(0)
+	s := scan(f, dialect)
+	b := &builder{shadow: s.shadow, file: f, dialect: dialect, anchors: map[string]*anchor{}, weights: map[*Node]int{}}
+	b.cursor = cursor{data: f.Data, shadow: &b.shadow}
+	switch null := bytes.IndexByte(f.Data, 0); {
+	case s.values > MaxValues:
+		return nil, b.tooMany(s.at)
+	case len(s.brackets) > MaxDepth:
+		return nil, b.tooDeep(s.at)
+	case null >= 0 && dialect == Patch:
+		return nil, b.reject(f.Span(null, null+1), nullBytes)
 	}
-	text, swapped := shadow(f.Data[f.Start():], dialect)
-	b.swapped, b.legacy = swapped, yamlVersion(text) == "1.1" && dialect == Settings
-	b.cursor = newCursor(f, dialect)
 
-	first, second, err := decode(text)
-	if err != nil && strings.Contains(err.Error(), "alphabetic or numeric") {
-		text = plainAnchors(text)
-		first, second, err = decode(text)
+	first, second, err := decode(b.text)
+	if err != nil {
+		if strings.Contains(err.Error(), "exceeded max depth") {
+			return nil, b.tooDeep(0)
+		}
+		if fault := b.explain(err); s.fault == nil || fault.Span.End < s.fault.Span.Start {
+			return nil, fault
+		}
 	}
 	switch {
-	case err != nil:
-		return nil, b.explain(text, err)
+	case s.fault != nil:
+		return nil, s.fault
 	case second != nil:
 		return nil, b.reject(b.lineAt(second.Line), "a second YAML document starts here, and dsh allows only one")
 	case first == nil:
 		end := f.Span(len(f.Data), len(f.Data))
 		return &Node{Span: end, source: end}, nil
 	}
-	return b.build(first.Content[0], place{indent: -1})
+	return b.build(first.Content[0], place{})
 }
 
-// separators bounds the number of values from below, before any are built.
-func separators(data []byte) int {
-	return bytes.Count(data, []byte(",")) + bytes.Count(data, []byte(": ")) + bytes.Count(data, []byte("- ")) + bytes.Count(data, []byte("-\n"))
-}
+const nullBytes = "the file holds null bytes, as a crash can leave behind"
 
 func decode(text []byte) (first, second *yaml.Node, err error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
@@ -82,57 +86,6 @@ func decode(text []byte) (first, second *yaml.Node, err error) {
 		documents[i] = document
 	}
 	return documents[0], documents[1], nil
-}
-
-// explain finds the line at fault and words the cause.
-func (b *builder) explain(text []byte, err error) error {
-	line, problem := splitError(err)
-	if strings.Contains(problem, "exceeded max depth") {
-		return b.tooDeep(0)
-	}
-	// yaml.v3 names the line where the enclosing block began, or none. The real
-	// one is the first at which the file, cut off there, fails in the same way.
-	const searchable = 256 << 10
-	if starts := b.cursor.lines; len(text) <= searchable {
-		lines := bytes.SplitAfter(text, []byte("\n"))
-		line = 1 + sort.Search(min(len(starts), len(lines))-1, func(i int) bool {
-			_, _, cutErr := decode(bytes.Join(lines[:i+1], nil))
-			return cutErr != nil && cutErr.Error() == err.Error()
-		})
-	}
-	span := b.lineAt(max(line, 1))
-	whole := b.file.Line(b.file.LineAt(span.Start)).Text()
-	switch content := strings.TrimLeft(whole, " \t"); {
-	case strings.HasPrefix(problem, "unknown anchor"):
-		problem = "this alias names no anchor above it"
-	case strings.Contains(whole[:len(whole)-len(content)], "\t"):
-		problem = "a tab indents this line, and YAML allows only spaces"
-	case strings.HasPrefix(content, "\u00a0") || strings.HasPrefix(content, "\u3000"):
-		problem = "a no-break or full-width space indents this line; use plain spaces"
-	case strings.Contains(content, "：") && !strings.Contains(content, ": "):
-		problem = "this line has a full-width colon; use `: `"
-	case strings.HasPrefix(content, "<<<<<<<") || strings.HasPrefix(content, "======="):
-		problem = "this is a merge conflict marker"
-	case strings.Contains(problem, "expected key") || strings.Contains(problem, "expected '-'") || strings.Contains(problem, "values are not allowed"):
-		problem += "; check the indentation and colons here"
-	}
-	return b.reject(span, "%s", problem)
-}
-
-func splitError(err error) (line int, problem string) {
-	problem = strings.TrimPrefix(err.Error(), "yaml: ")
-	if _, scanErr := fmt.Sscanf(problem, "line %d:", &line); scanErr == nil {
-		_, problem, _ = strings.Cut(problem, ": ")
-	}
-	return line, problem
-}
-
-// lineAt spans the content of a line as yaml.v3 numbers them.
-func (b *builder) lineAt(number int) patch.Span {
-	start := b.cursor.offset(number, 1)
-	span := b.file.Line(b.file.LineAt(start))
-	span.Start = max(start, span.End-len(bytes.TrimLeft(b.file.Data[span.Start:span.End], " ")))
-	return span
 }
 
 func (b *builder) reject(span patch.Span, format string, args ...any) error {

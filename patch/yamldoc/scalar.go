@@ -8,21 +8,17 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-func (b *builder) scalar(n *Node, y *yaml.Node, at place) error {
-	data := b.file.Data
-	if isEmpty(y) && y.Anchor == "" && y.Style == 0 && at.after > 0 {
-		n.source.Start = at.after
+func (b *builder) scalar(n *Node, y *yaml.Node) error {
+	data, start := b.file.Data, n.Span.Start
+	if n.Text = y.Value; b.swapped {
+		n.Text = restore(y.Value)
 	}
-	n.Text = y.Value
-	if b.swapped {
-		n.Text = restore(y.Value, y.Style&yaml.DoubleQuotedStyle != 0)
-	}
-	start := skipProperties(data, n.source.Start, y)
-	n.Span = b.file.Span(start, scalarEnd(data, start, n.Text, y.Style))
+	n.Span.End = scalarEnd(data, start, n.Text, y.Style)
 	if y.Style&(yaml.DoubleQuotedStyle|yaml.SingleQuotedStyle) != 0 {
 		n.quote = byteAt(data, start)
 	}
-	if b.swapped && b.dialect == Patch && strings.ContainsFunc(n.Span.Text(), isUnprintable) {
+	isControl := func(r rune) bool { return isUnprintable(r) && (n.quote == 0 || r < ' ') }
+	if b.swapped && b.dialect == Patch && strings.ContainsFunc(n.Span.Text(), isControl) {
 		return b.reject(n.Span, "this value holds a control character")
 	}
 
@@ -32,7 +28,9 @@ func (b *builder) scalar(n *Node, y *yaml.Node, at place) error {
 		n.resolve(b.dialect, b.legacy)
 	case y.Style&yaml.TaggedStyle == 0, y.Tag == "!!str":
 	case y.Tag == "!!js" && b.dialect == Patch:
-		n.Kind = Expression
+		if n.Kind = Expression; isEmpty(y) {
+			return b.reject(b.file.Span(n.source.Start, start), "`!!js` needs an expression after it")
+		}
 	case y.Tag == "!!int" || y.Tag == "!!float" || y.Tag == "!!bool" || y.Tag == "!!null":
 		n.resolve(b.dialect, b.legacy)
 	case b.dialect == Patch:

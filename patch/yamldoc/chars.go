@@ -1,0 +1,76 @@
+package yamldoc
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dsh-vision/dsh-vision/patch"
+)
+
+// byteAt takes whatever lies outside the text for a line break.
+func byteAt(text []byte, i int) byte {
+	if i < 0 || i >= len(text) {
+		return '\n'
+	}
+	return text[i]
+}
+
+func isOneOf(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }
+
+func isBlank(b byte) bool { return b == ' ' || b == '\n' || b == '\r' || b == '\t' }
+
+func isFlowIndicator(b byte) bool { return b == ',' || b == '[' || b == ']' || b == '{' || b == '}' }
+
+func isDocumentMarker(data []byte, at int) bool {
+	return (bytes.HasPrefix(data[at:], []byte("---")) || bytes.HasPrefix(data[at:], []byte("..."))) && isBlank(byteAt(data, at+3))
+}
+
+func advance(data []byte, at, characters int) int {
+	for ; characters > 0 && at < len(data); characters-- {
+		_, size := utf8.DecodeRune(data[at:])
+		at += size
+	}
+	return at
+}
+
+func spacesAt(data []byte, at int) int { return len(data) - at - len(bytes.TrimLeft(data[at:], " ")) }
+
+// wordEnd finds the end of an anchor, an alias or a tag.
+func wordEnd(data []byte, at int) int {
+	if bytes.HasPrefix(data[at:], []byte("!<")) {
+		for !isBlank(byteAt(data, at)) && data[at] != '>' {
+			at++
+		}
+	}
+	for !isBlank(byteAt(data, at)) && !isFlowIndicator(data[at]) {
+		at++
+	}
+	return at
+}
+
+func lineStart(f *patch.File, at int) int {
+	return max(bytes.LastIndexAny(f.Data[:at], "\r\n")+1, min(f.Start(), at))
+}
+
+func lineEnd(data []byte, at int) int {
+	for at < len(data) && data[at] != '\n' && data[at] != '\r' {
+		at++
+	}
+	return at
+}
+
+// skipFiller passes blanks, comments and the bytes of also.
+func skipFiller(data []byte, at int, also string) int {
+	for at < len(data) {
+		switch {
+		case data[at] == '#':
+			at = lineEnd(data, at)
+		case isBlank(data[at]) || isOneOf(data[at], also):
+			at++
+		default:
+			return at
+		}
+	}
+	return at
+}
