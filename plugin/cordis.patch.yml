@@ -1,0 +1,3 @@
+- insert:
+    - id: dsh-vision-plugin
+      name: '@dsh-vision/plugin'
