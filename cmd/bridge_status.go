@@ -1,0 +1,241 @@
+package cmd
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dsh-vision/dsh-vision/bridgecfg"
+	"github.com/dsh-vision/dsh-vision/detect/dsh"
+	"github.com/dsh-vision/dsh-vision/internal/text"
+	"github.com/dsh-vision/dsh-vision/internal/ui"
+)
+
+func init() { registerBridge(newBridgeStatusCommand) }
+
+// maxUnlistedRows is how many of a route's catalog models get a row each.
+const maxUnlistedRows = 4
+
+type bridgeStatusJSON struct {
+	File     string                        `json:"file"`
+	Settings map[bridgecfg.Key]settingJSON `json:"settings"`
+	Profiles []profileBridgeJSON           `json:"profiles"`
+	Warnings []string                      `json:"warnings"`
+}
+
+type settingJSON struct {
+	Value    string           `json:"value"`
+	Source   bridgecfg.Source `json:"source"`
+	Variable string           `json:"variable,omitempty"`
+	HiddenBy string           `json:"hiddenBy,omitempty"`
+}
+
+type profileBridgeJSON struct {
+	Name string `json:"name"`
+	profileBridge
+	Models []modelStateJSON `json:"models"`
+}
+
+type modelStateJSON struct {
+	Route string          `json:"route"`
+	ID    string          `json:"id"`
+	State bridgecfg.State `json:"state"`
+}
+
+// profileBridge is how the bridge stands in one profile.
+type profileBridge struct {
+	Plugin bridgecfg.Mount `json:"plugin"`
+	// Ready means that the bridge is enabled and has an endpoint. Problem says why
+	// the endpoint that it was given cannot be used.
+	Ready   bool   `json:"ready"`
+	Problem string `json:"problem,omitempty"`
+}
+
+func (b profileBridge) state(model *dsh.Model) bridgecfg.State { return b.Plugin.State(model, b.Ready) }
+
+// bridgeIn judges the settings as the plugin in one profile would: a route that
+// only another profile serves is no endpoint here. Unlike ask, the bridge does
+// not fall back on dsh's default model.
+func (a *app) bridgeIn(home *dsh.Home, p *dsh.Profile, settings *bridgecfg.Settings) profileBridge {
+	b := profileBridge{Plugin: bridgecfg.MountOf(home, p)}
+	if !settings.Enabled() || !namesEndpoint(settings) {
+		return b
+	}
+	inProfile := &app{Streams: a.Streams, report: a.report, dsh: a.dsh}
+	inProfile.dsh.Profile = p.Name
+	if _, err := inProfile.bridgeEndpoint(settings); err != nil {
+		b.Problem = err.Error()
+	}
+	b.Ready = b.Problem == ""
+	return b
+}
+
+func namesEndpoint(s *bridgecfg.Settings) bool {
+	return s.Get(bridgecfg.Route).Text != "" || s.Get(bridgecfg.BaseURL).Text != ""
+}
+
+func newBridgeStatusCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "status",
+		Short: "Show the bridge's settings, and what it does for each model",
+		Long: `Show each setting with its origin, whether the plugin is mounted, and what becomes
+of an image for each model: native (dsh sends it), bridged or blocked.`,
+		Example: `  dsh-vision bridge status
+  dsh-vision bridge status --profile web --json`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return a.bridgeStatus() },
+	}
+	a.bindJSONFlag(command)
+	a.bindDshFlags(command)
+	return command
+}
+
+func (a *app) bridgeStatus() error {
+	settings, err := a.bridgeSettings(nil)
+	if err != nil {
+		return err
+	}
+	home, err := dsh.Open(a.dsh)
+	if err != nil {
+		return err
+	}
+	status := bridgeStatusJSON{File: settings.Path, Settings: map[bridgecfg.Key]settingJSON{}, Warnings: []string{}}
+	for _, key := range bridgecfg.Keys() {
+		value := settings.Get(key)
+		setting := settingJSON{Value: value.Shown(), Source: value.Source, HiddenBy: value.HiddenBy}
+		if value.Source == bridgecfg.FromEnv {
+			setting.Variable = key.Variable()
+		}
+		if value.HiddenBy != "" {
+			status.Warnings = append(status.Warnings, fmt.Sprintf("%s is set, and hides the saved %s", value.HiddenBy, key))
+		}
+		status.Settings[key] = setting
+	}
+	if settings.KeyWithheld {
+		status.Warnings = append(status.Warnings, "the key was set for another endpoint, so it is not sent to this one")
+	}
+	for _, p := range home.Profiles {
+		profile := profileBridgeJSON{Name: p.Name, profileBridge: a.bridgeIn(home, p, settings), Models: []modelStateJSON{}}
+		for _, model := range p.Models() {
+			profile.Models = append(profile.Models, modelStateJSON{model.Route.Name, model.ID, profile.state(model)})
+		}
+		status.Profiles = append(status.Profiles, profile)
+		status.Warnings = append(status.Warnings, supersededWarnings(p.Name, profile.Plugin)...)
+	}
+	if status.any(func(p profileBridgeJSON) bool { return p.Plugin.Embedded }) && bridgecfg.Outdated(home) {
+		status.Warnings = append(status.Warnings, "the mounted plugin is not the one in this dsh-vision; `dsh-vision bridge install` upgrades it")
+	}
+	if a.json {
+		return a.printJSON(status)
+	}
+
+	a.reportSettings(status)
+	for i, p := range home.Profiles {
+		a.reportProfileBridge(p, status.Profiles[i].profileBridge)
+	}
+	a.reportWarnings(status.Warnings)
+	a.report.Say("%s", status.nextStep(settings))
+	return nil
+}
+
+func (s bridgeStatusJSON) any(test func(profileBridgeJSON) bool) bool {
+	return slices.ContainsFunc(s.Profiles, test)
+}
+
+func (s bridgeStatusJSON) nextStep(settings *bridgecfg.Settings) string {
+	switch {
+	case s.any(func(p profileBridgeJSON) bool { return !p.Plugin.Mounted && p.Plugin.Problem == "" }):
+		return "Mount the plugin with `dsh-vision bridge install`."
+	case !settings.Enabled():
+		return "The bridge is off. Turn it on with `dsh-vision bridge set --enabled`."
+	case s.any(func(p profileBridgeJSON) bool { return !p.Ready }):
+		return "Choose a vision model with `dsh-vision bridge set`."
+	}
+	return "Check the vision model with `dsh-vision bridge test`."
+}
+
+func supersededWarnings(profile string, mount bridgecfg.Mount) []string {
+	var warnings []string
+	for _, name := range mount.Superseded {
+		warnings = append(warnings, fmt.Sprintf("profile %s also loads %s, which does the same job; remove it with `%s`",
+			profile, name, text.Command("dsh", "plugin", "--profile", profile, "remove", name)))
+	}
+	return warnings
+}
+
+func (a *app) reportWarnings(warnings []string) {
+	for _, warning := range warnings {
+		a.report.Hang(ui.Cell{Text: "warning: ", Tone: ui.Caution}, ui.Cell{Text: warning}, 2)
+	}
+	if len(warnings) > 0 {
+		a.report.Line()
+	}
+}
+
+func (a *app) reportSettings(status bridgeStatusJSON) {
+	var rows [][]ui.Cell
+	for _, key := range bridgecfg.Keys() {
+		if setting := status.Settings[key]; setting.Value != "" {
+			origin := cmp.Or(setting.Variable, string(setting.Source))
+			rows = append(rows, []ui.Cell{{Text: string(key)}, {Text: setting.Value}, {Text: origin, Tone: ui.Faint}})
+		}
+	}
+	a.report.Line(ui.Cell{Text: "settings file: ", Tone: ui.Strong}, ui.Cell{Text: a.report.Path(status.File)})
+	a.report.Table([]string{"SETTING", "VALUE", "FROM"}, rows)
+	a.report.Line()
+}
+
+func (a *app) reportProfileBridge(p *dsh.Profile, b profileBridge) {
+	mounted := ui.Cell{Text: "plugin not mounted"}
+	switch {
+	case b.Plugin.Problem != "":
+		mounted = ui.Cell{Text: "plugin not loaded: " + b.Plugin.Problem, Tone: ui.Bad}
+	case b.Plugin.Mounted:
+		mounted = ui.Cell{Text: "plugin mounted", Tone: ui.Good}
+	}
+	a.report.Hang(ui.Cell{Text: "profile " + p.Name + ": ", Tone: ui.Strong}, mounted, 2)
+	if b.Problem != "" {
+		a.report.Hang(ui.Cell{Text: "no endpoint: ", Tone: ui.Bad}, ui.Cell{Text: strings.ReplaceAll(b.Problem, "\n", " ")}, 2)
+	}
+
+	var rows [][]ui.Cell
+	for _, route := range p.Routes {
+		unlisted := slices.DeleteFunc(slices.Clone(route.Models), func(m *dsh.Model) bool { return m.Listed })
+		fold := len(unlisted) > maxUnlistedRows
+		for _, model := range route.Models {
+			if model.Listed || !fold {
+				rows = append(rows, []ui.Cell{{Text: model.Name()}, stateCell(b.state(model))})
+			}
+		}
+		if fold {
+			rows = append(rows, []ui.Cell{{Text: route.Name + "/*"}, {Text: b.tally(unlisted)}})
+		}
+	}
+	if len(rows) > 0 {
+		a.report.Table([]string{"MODEL", "IMAGES"}, rows)
+	}
+	a.report.Line()
+}
+
+func stateCell(state bridgecfg.State) ui.Cell {
+	tones := map[bridgecfg.State]ui.Tone{bridgecfg.Native: ui.Good, bridgecfg.Bridged: ui.Accent, bridgecfg.Blocked: ui.Bad}
+	return ui.Cell{Text: string(state), Tone: tones[state]}
+}
+
+// tally counts models by state: "30 native, 8 bridged".
+func (b profileBridge) tally(models []*dsh.Model) string {
+	counts := map[bridgecfg.State]int{}
+	for _, model := range models {
+		counts[b.state(model)]++
+	}
+	var parts []string
+	for _, state := range []bridgecfg.State{bridgecfg.Native, bridgecfg.Bridged, bridgecfg.Blocked, bridgecfg.Unknown} {
+		if counts[state] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[state], state))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
