@@ -36,7 +36,7 @@ export class Sandbox {
   write(path, content) {
     const file = resolve(this.home, path)
     mkdirSync(dirname(file), { recursive: true })
-    writeFileSync(file, content)
+    writeFileSync(file, content, { mode: 0o600 })
     return file
   }
 

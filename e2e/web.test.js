@@ -1,0 +1,142 @@
+// The bridge in real `dsh web`, through its HTTP API.
+
+import assert from 'node:assert/strict'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { Endpoint } from './harness/endpoint.js'
+import { png } from './harness/png.js'
+import { until } from './harness/sandbox.js'
+import { askAboutMarked, markedIds, MODELS, PLUGIN_ROW, ROUTE_KEY, Scene } from './harness/scene.js'
+import { Web } from './harness/web.js'
+
+const NOT_ADMITTED = { message: `Model "${MODELS.textOnly}" does not support image input.` }
+const KEY = 'sk-page-51c8e0a7d2f94b36'
+
+test('an upload is admitted only while the bridge is set up, enabled and loaded', async (t) => {
+  const scene = await Scene.mounted(t)
+  const settings = scene.read('settings.yaml')
+  const web = await Web.start(scene)
+  const upload = async () => web.send(await web.newSession(), [png('red')])
+  const offersTool = async () => (await web.turn(await web.newSession(), [])).tools.includes('vision_describe')
+  const { groups } = await web.api('session.models', { sessionId: await web.newSession() })
+
+  await assert.rejects(upload, NOT_ADMITTED)
+  assert.equal(await offersTool(), false)
+
+  await scene.vision('bridge', 'set', '--route', `acme/${MODELS.native}`)
+  assert.deepEqual((await web.turn(await web.newSession(), [png('red')], askAboutMarked)).toolResults, ['I see red.'])
+  assert.deepEqual((await web.api('session.models', { sessionId: await web.newSession() })).groups, groups)
+
+  await web.settings('save', { enabled: false })
+  await assert.rejects(upload, NOT_ADMITTED)
+  assert.equal(await offersTool(), false)
+
+  await web.settings('save', { enabled: true })
+  assert.equal(await offersTool(), true)
+
+  scene.write('cordis.patch.yml', `- id: ${PLUGIN_ROW}\n  disabled: true\n`)
+  await until('dsh to unload the plugin', async () => (await web.post('dsh-vision', 'load', {})).status !== 200)
+  await assert.rejects(upload, NOT_ADMITTED)
+  assert.equal(await offersTool(), false)
+  assert.equal(scene.read('settings.yaml'), settings)
+})
+
+test('an upload stays in the log, resolves after a restart, and only in its own conversation', async (t) => {
+  const scene = await Scene.bridged(t)
+  let web = await Web.start(scene)
+  const session = await web.newSession()
+  const attachmentIds = markedIds(await web.turn(session, [png('green'), png('blue')]))
+  assert.equal(attachmentIds.length, 2)
+  const log = JSON.stringify(await web.events(session))
+  assert.ok(log.includes(`"attachmentId":"${attachmentIds[0]}"`) && !log.includes('[Image:'))
+
+  await web.stop()
+  web = await Web.start(scene)
+  const call = ['vision_describe', { attachmentIds, question: 'What colours?' }]
+  assert.deepEqual((await web.turn(session, [], call)).toolResults, ['I see green, blue.'])
+  assert.match((await web.turn(await web.newSession(), [], call)).toolResults[0], /is not an image in this conversation/)
+  assert.deepEqual(scene.endpoint.requests.filter(({ model }) => model === MODELS.textOnly).flatMap(({ images }) => images), [])
+})
+
+test('one conversation can move between a bridged model and one that sees', async (t) => {
+  const scene = await Scene.bridged(t)
+  const web = await Web.start(scene)
+  const sessionId = await web.newSession()
+  const bridged = await web.turn(sessionId, [png('red')])
+
+  await web.api('session.selectModel', { sessionId, provider: 'acme', model: MODELS.native })
+  const native = await web.turn(sessionId, [])
+  assert.deepEqual([native.images, markedIds(native)], [[png('red')], []])
+
+  await web.api('session.selectModel', { sessionId, provider: 'acme', model: MODELS.textOnly })
+  const again = await web.turn(sessionId, [])
+  assert.deepEqual([again.images, markedIds(again)], [[], markedIds(bridged)])
+})
+
+test('cancelling the turn ends the binary, which was given no file', async (t) => {
+  const scene = await Scene.bridged(t)
+  const web = await Web.start(scene)
+  const sessionId = await web.newSession()
+  Object.assign(scene.endpoint, { stall: true, script: [['vision_describe', { paths: [scene.image('red')], question: 'Private?' }]] })
+  await web.send(sessionId)
+  const question = await until('the question to arrive', () => scene.endpoint.questions[0])
+  const running = async () => (await scene.run('ps', ['-A', '-ww', '-o', 'args='])).stdout.split('\n').filter((line) => line.startsWith(`${scene.binary} ask`))
+  const [commandLine] = await running()
+  assert.doesNotMatch(commandLine, /\.png|Private/)
+
+  await web.api('session.cancel', { sessionId })
+
+  await until('the connection to close', () => question.closed)
+  await until('the process to end', async () => (await running()).length === 0)
+})
+
+test('the Settings route', async (t) => {
+  const scene = await Scene.mounted(t)
+  const web = await Web.start(scene)
+  const endpoint = { baseUrl: `${scene.endpoint.url}/v1`, model: 'eyes' }
+  const saved = () => JSON.parse(scene.read('vision-bridge.json'))
+
+  await t.test('refuses another origin and another Host', async () => {
+    for (const headers of [{ origin: 'https://example.com' }, { origin: 'null' }, { host: 'example.com' }, { 'sec-fetch-site': 'cross-site' }]) {
+      for (const method of ['load', 'save', 'test']) assert.equal((await web.post('dsh-vision', method, endpoint, headers)).status, 403)
+    }
+    assert.equal((await web.post('dsh-vision', 'save', endpoint, { 'content-type': 'text/plain' })).status, 415)
+    assert.ok(!existsSync(join(scene.home, 'vision-bridge.json')))
+  })
+
+  await t.test('tests a draft without saving it', async () => {
+    await web.settings('test', { ...endpoint, apiKey: KEY })
+    assert.deepEqual([scene.endpoint.questions.at(-1).model, scene.endpoint.questions.at(-1).authorization], ['eyes', `Bearer ${KEY}`])
+    assert.ok(!existsSync(join(scene.home, 'vision-bridge.json')))
+  })
+
+  await t.test('saves a key and never sends any of it back', async () => {
+    const replies = [await web.settings('save', { ...endpoint, apiKey: KEY }), await web.settings('load'), await web.settings('test')]
+    assert.equal(saved().apiKey, KEY)
+    assert.deepEqual(replies[1].settings, { enabled: true, route: '', ...endpoint, hasKey: true })
+    for (const key of [KEY, ROUTE_KEY]) assert.ok(!JSON.stringify(replies).includes(key.slice(-4)))
+  })
+
+  await t.test('writes nothing when it rejects a save', async () => {
+    const before = saved()
+    for (const draft of [{ baseUrl: 'not a url', model: 'new', apiKey: 'sk-new' }, { route: 'acme/gone' }, { model: 7 }, { enabled: 'maybe' }]) {
+      assert.equal(typeof (await web.settings('save', draft)).error, 'string', JSON.stringify(draft))
+      assert.deepEqual(saved(), before)
+    }
+  })
+
+  await t.test('does not send the saved key to a draft\'s other origin', async (t) => {
+    const other = await Endpoint.start()
+    t.after(() => other.close())
+    await web.settings('test', { baseUrl: other.url })
+    assert.equal(other.questions[0].authorization, undefined)
+  })
+
+  await t.test('keeps the key through an edit, until told to remove it', async () => {
+    await web.settings('save', { model: '--other', apiKey: '' })
+    assert.deepEqual([saved().model, saved().apiKey], ['--other', KEY])
+    assert.equal((await web.settings('save', { removeKey: true })).settings.hasKey, false)
+    assert.ok(!scene.read('vision-bridge.json').includes(KEY))
+  })
+})
