@@ -134,7 +134,7 @@ func (a *app) printProbes(models []*probedModel, findings []diag.Finding) {
 	}
 	switch {
 	case slices.ContainsFunc(models, (*probedModel).contradicts):
-		a.report.Say("%s. Preview the corrections with `dsh-vision fix`.", summary)
+		a.report.Say("%s. Each error names the command that previews its fix.", summary)
 	case outcomes[results.Unknown] == len(models):
 		a.report.Say("%s.", summary)
 	default:

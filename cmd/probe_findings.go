@@ -22,7 +22,9 @@ func probeFindings(models []*probedModel) []diag.Finding {
 			})
 		}
 		fix := "`" + text.Command("dsh-vision", "fix", m.Name()) + "`"
-		if m.RejectsWebP() {
+		if m.Outcome == results.Blind { // only a refusal makes fix take a declaration back unasked
+			fix = "`" + text.Command("dsh-vision", "fix", "--text-only", m.Name()) + "`"
+		} else if m.RejectsWebP() {
 			fix = "weigh the warning about WebP, then " + fix
 		}
 		switch {
