@@ -45,7 +45,7 @@ from the bridge settings, else it is dsh's default model if that takes images.`,
 			return a.ask(command.Context(), &opts, args)
 		},
 	}
-	opts.endpoint.bind(command)
+	opts.endpoint.bind(a, command)
 	command.Flags().IntVar(&opts.maxTokens, "max-tokens", 0, "limit the answer to `N` tokens")
 	command.Flags().BoolVar(&opts.requestStdin, "request-stdin", false, "read the images and the question from stdin")
 	a.bindJSONFlag(command)
@@ -61,15 +61,15 @@ func (a *app) ask(ctx context.Context, opts *askOptions, args []string) error {
 	if err != nil {
 		return err
 	}
+	target, err := a.connect(ctx, &opts.endpoint)
+	if err != nil {
+		return err
+	}
 	request, err := in.request()
 	if err != nil {
 		return err
 	}
 	request.MaxTokens = opts.maxTokens
-	target, err := a.connect(ctx, &opts.endpoint)
-	if err != nil {
-		return err
-	}
 
 	spinner := startSpinner(a.Err, "asking "+target.model)
 	defer spinner.stop()

@@ -26,9 +26,10 @@ type settingFlags struct {
 	keyStdin bool
 }
 
-func (f *settingFlags) bind(command *cobra.Command) {
+func (f *settingFlags) bind(a *app, command *cobra.Command) {
 	f.set = command.Flags()
 	f.set.String("route", "", "a `MODEL` that is set up in dsh")
+	_ = command.RegisterFlagCompletionFunc("route", a.completeModels) // fails only for an unknown flag
 	f.set.String("base-url", "", "the `URL` of an OpenAI-compatible API")
 	f.set.String("model", "", "the model's `ID` at that URL")
 	f.set.String("api-key-env", "", "the `NAME` of the variable that holds the key")
@@ -101,8 +102,8 @@ type endpointOptions struct {
 	timeout time.Duration
 }
 
-func (o *endpointOptions) bind(command *cobra.Command) {
-	o.settingFlags.bind(command)
+func (o *endpointOptions) bind(a *app, command *cobra.Command) {
+	o.settingFlags.bind(a, command)
 	command.Flags().StringArrayVar(&o.headers, "header", nil, "a `HEADER` to send, as 'Name: value'; repeatable")
 	bindTimeoutFlag(command, &o.timeout)
 }

@@ -30,7 +30,7 @@ other settings without saving them.`,
 		Args: noOperands,
 		RunE: func(command *cobra.Command, _ []string) error { return a.bridgeTest(command.Context(), &opts) },
 	}
-	opts.bind(command)
+	opts.bind(a, command)
 	opts.bindKeyStdin()
 	command.Flags().Bool("enabled", false, "ignored, so that the flags of bridge set can be reused")
 	a.bindJSONFlag(command)

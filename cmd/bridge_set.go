@@ -34,7 +34,7 @@ moves to another host.`,
 		Args: noOperands,
 		RunE: func(command *cobra.Command, _ []string) error { return a.bridgeSet(command.Context(), &flags) },
 	}
-	flags.bind(command)
+	flags.bind(a, command)
 	flags.bindKeyStdin()
 	command.Flags().Bool("enabled", false, "turn the bridge on, or off with --enabled=false")
 	a.bindJSONFlag(command)

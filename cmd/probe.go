@@ -48,7 +48,8 @@ in your config are probed. Your provider bills the requests as usual.`,
 		Example: `  dsh-vision probe
   dsh-vision probe gateway/my-vision
   dsh-vision probe 'ollama/*' --timeout 10m`,
-		RunE: func(command *cobra.Command, args []string) error { return a.probe(command.Context(), args, timeout) },
+		ValidArgsFunction: a.completeModels,
+		RunE:              func(command *cobra.Command, args []string) error { return a.probe(command.Context(), args, timeout) },
 	}
 	bindTimeoutFlag(command, &timeout)
 	a.bindJSONFlag(command)

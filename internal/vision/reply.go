@@ -249,8 +249,11 @@ func (t *transcript) textOf(content gjson.Result) string {
 }
 
 func (t *transcript) noteError(doc gjson.Result) {
-	if e := doc.Get("error"); e.Str != "" || len(e.Map()) > 0 {
-		t.complaint = complaintIn(e)
+	// Some gateways put an error with empty fields in every reply.
+	if e := doc.Get("error"); e.Exists() {
+		if c := complaintIn(e); c.message != "" && c.message != "0" {
+			t.complaint = c
+		}
 	}
 }
 

@@ -50,6 +50,7 @@ func replyCases() []replyCase {
 
 		{`{"choices":[{"message":{"content":null,"refusal":"No."}}]}`, "!filtered"},
 		{`{"choices":[{"message":{"content":""},"finish_reason":"content_filter"}]}`, "!filtered"},
+		{`{"choices":[{"message":{"content":"Red."}}],"error":{"message":"","type":"","code":0}}`, "Red."},
 		{`{"choices":[]}`, "!empty-reply"},
 		{`{"status":"incomplete","incomplete_details":{"reason":"max_output_tokens"},"output":[{"type":"reasoning"}]}`, "!cut-off"},
 		{`data: {"type":"response.failed","response":{"error":{"code":"rate_limit_exceeded","message":"Slow"}}}`, "!rate-limit"},
