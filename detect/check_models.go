@@ -11,7 +11,7 @@ import (
 // checkModels sets each model's declaration against the evidence.
 func (e *exam) checkModels() {
 	models, chosen := e.profile.Models(), e.profile.DefaultModel()
-	if chosen != nil && chosen.Route.Model(chosen.ID) == nil && !chosen.Route.ListsLive {
+	if chosen != nil && e.isUnlistedChoice(chosen) {
 		models = append(models, chosen)
 	}
 	for _, m := range models {
@@ -21,6 +21,13 @@ func (e *exam) checkModels() {
 			e.checkModel(m, evidence)
 		}
 	}
+}
+
+// isUnlistedChoice reports whether the user made m the default, outside a DeepSeek list.
+func (e *exam) isUnlistedChoice(m *dsh.Model) bool {
+	chosen := e.profile.Default
+	return chosen.Route == m.Route.Name && chosen.ID == m.ID && e.home.LayerOf(chosen.Span).Editable() &&
+		m.Route.Model(m.ID) == nil && !m.Route.ListsLive
 }
 
 func (e *exam) checkModel(m *dsh.Model, evidence Evidence) {
@@ -149,8 +156,7 @@ func (e *exam) checkBuiltIns(route *dsh.Route) {
 	}
 	for _, entry := range e.home.Release.BuiltInModels() {
 		m := route.Unlisted(entry.Get("id").Text)
-		isDefault := m != nil && e.profile.Default.Route == route.Name && e.profile.Default.ID == m.ID
-		if m == nil || isDefault || !slices.Contains(m.Shipped, dsh.Image) {
+		if m == nil || e.isUnlistedChoice(m) || !slices.Contains(m.Shipped, dsh.Image) {
 			continue
 		}
 		e.add(subjectOf(m), diag.Finding{
