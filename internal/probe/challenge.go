@@ -7,7 +7,6 @@ import (
 	"image/png"
 	"math/rand/v2"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/HugoSmits86/nativewebp"
@@ -25,8 +24,6 @@ const (
 	// Zero is left out: the font slashes it, so that it looks like an 8.
 	codeDigits = "123456789"
 	codeLength = 6
-	// maxGuesses keeps a model from passing by listing many numbers.
-	maxGuesses = 2
 
 	imageSide = 384
 	fontSize  = 96
@@ -38,11 +35,11 @@ const (
 // challenge is a random number that only a picture tells.
 type challenge string
 
-// newChallenge never draws a digit twice in a row, which spares a model counting.
+// newChallenge draws distinct digits: small models stutter on repeated ones.
 func newChallenge() challenge {
-	var code []byte
-	for len(code) < codeLength {
-		code = slices.Compact(append(code, codeDigits[rand.IntN(len(codeDigits))]))
+	code := make([]byte, codeLength)
+	for i, digit := range rand.Perm(len(codeDigits))[:codeLength] {
+		code[i] = codeDigits[digit]
 	}
 	return challenge(code)
 }
@@ -80,16 +77,11 @@ func (c challenge) draw() (image.Image, error) {
 	return picture, nil
 }
 
-// solvedBy reports whether answer gives the number. Its digits may be grouped or spaced.
+// solvedBy reports whether answer gives the number, with its digits grouped or
+// spaced in any usual way. Only the first counts, so that listing many is no help.
 func (c challenge) solvedBy(answer string) bool {
-	var guesses []string
-	for _, number := range regexp.MustCompile(`\b(?:\d{3}[ ,.-]?\d{3}|\d\d[ -]\d\d[ -]\d\d|\d(?:(?:,? |[,-])\d){5})\b`).FindAllString(answer, -1) {
-		guess := strings.NewReplacer(" ", "", ",", "", ".", "", "-", "").Replace(number)
-		if len(guesses) < maxGuesses && !slices.Contains(guesses, guess) {
-			guesses = append(guesses, guess)
-		}
-	}
-	return slices.ContainsFunc(guesses, c.matches)
+	number := regexp.MustCompile(`(?:^|\D)(\d{3}[ ,.-]?\d{3}|\d\d[ -]\d\d[ -]\d\d|\d(?:(?:,? |[,-])\d){5})(?:$|\D)`).FindStringSubmatch(answer)
+	return number != nil && c.matches(strings.NewReplacer(" ", "", ",", "", ".", "", "-", "").Replace(number[1]))
 }
 
 // matches forgives one misread digit.

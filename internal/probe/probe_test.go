@@ -29,17 +29,17 @@ func probeModels(t *testing.T, baseURL string, ids ...string) (map[string]Report
 
 func TestSolvedBy(t *testing.T) {
 	for answer, want := range map[string]bool{
-		"482913":                         true,
-		"The number is **482,913**.":     true,
-		"4 8 2 9 1 3":                    true,
-		"4, 8, 2, 9, 1, 3":               true,
-		"1. 482913":                      true,
-		"It shows 6 digits: 482918":      true,
-		"482988":                         false,
-		"48291":                          false,
-		"I cannot see an image.":         false,
-		"111111 or 222222 or 482913":     false,
-		"111111\n111111\n482913\n482913": true,
+		"482913":                     true,
+		"The number is **482,913**.": true,
+		"4 8 2 9 1 3":                true,
+		"4, 8, 2, 9, 1, 3":           true,
+		"1. 482913":                  true,
+		"It shows 6 digits: 482918":  true,
+		"482988":                     false,
+		"48291":                      false,
+		"I cannot see an image.":     false,
+		"111111 or 482913":           false,
+		"数字是_482913_。":               true,
 	} {
 		if got := challenge("482913").solvedBy(answer); got != want {
 			t.Errorf("%q: got %v", answer, got)
@@ -53,19 +53,19 @@ func TestLuckyGuessIsRare(t *testing.T) {
 	var extend func(code string)
 	extend = func(code string) {
 		if len(code) == codeLength {
-			if codes++; challenge(code).matches("121212") {
+			if codes++; challenge(code).matches("123456") {
 				passing++
 			}
 			return
 		}
 		for _, digit := range codeDigits {
-			if !strings.HasSuffix(code, string(digit)) {
+			if !strings.ContainsRune(code, digit) {
 				extend(code + string(digit))
 			}
 		}
 	}
 	extend("")
-	if chance := float64(passing*maxGuesses*pngTries) / float64(codes); chance >= 0.001 {
+	if chance := float64(passing*pngTries) / float64(codes); chance >= 0.001 {
 		t.Errorf("%d of %d codes pass, a chance of %g in all", passing, codes, chance)
 	}
 }
