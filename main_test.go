@@ -19,6 +19,7 @@ var update = flag.Bool("update", false, "rewrite the golden output in testdata/s
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"status":  execWithStatus,
 	"json":    compareJSON,
+	"says":    findPhrase,
 	"mode":    compareMode,
 	"replace": replaceInFile,
 }
@@ -63,6 +64,17 @@ func execWithStatus(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+// says PHRASE looks for words in the last stdout and stderr, wherever lines were wrapped.
+func findPhrase(ts *testscript.TestScript, negated bool, args []string) {
+	if len(args) != 1 {
+		ts.Fatalf("usage: says phrase")
+	}
+	output := strings.Join(strings.Fields(ts.ReadFile("stdout")+" "+ts.ReadFile("stderr")), " ")
+	if strings.Contains(output, args[0]) == negated {
+		ts.Fatalf("looked for %q", args[0])
 	}
 }
 
