@@ -191,8 +191,14 @@ func (f *fixer) finish(original *dsh.Home, e *exam, chosen *selection) error {
 			Help:    fmt.Sprintf("check with `%s`, or overrule this with --force", f.Command("probe", name)),
 		})
 	}
+	changed := map[string]bool{}
+	for _, change := range f.Changes {
+		changed[change.Model] = true
+	}
 	for _, w := range chosen.passed {
-		f.Passed = append(f.Passed, Change{Model: w.model.Name(), Reason: w.reason})
+		if !changed[w.model.Name()] {
+			f.Passed = append(f.Passed, Change{Model: w.model.Name(), Reason: w.reason})
+		}
 	}
 	slices.SortStableFunc(f.Passed, func(a, b Change) int { return cmp.Compare(a.Model, b.Model) })
 	f.Passed, f.Refused = slices.Compact(f.Passed), diag.Sorted(f.Refused)
