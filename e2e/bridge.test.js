@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { test } from 'node:test'
+import { fileURLToPath } from 'node:url'
 import { png } from './harness/png.js'
 import { askAboutMarked, markedIds, MODELS, READ_RED, refusal, ROUTE_KEY, Scene } from './harness/scene.js'
 
@@ -36,6 +37,15 @@ test('read_image yields a marker that stays the same, and its id resolves', asyn
   assert.match(read, /\[Image: "red.png", 240x160 px\. .* call vision_describe with attachmentIds \["sha256:[0-9a-f]{64}"\]/)
   assert.deepEqual(answers, ['I see red.', 'I see red, blue.'])
   assert.deepEqual(scene.endpoint.steps.slice(1).map(({ toolResults }) => toolResults[0]), [read, read, read])
+  assert.deepEqual(scene.endpoint.steps.flatMap(({ images }) => images), [])
+})
+
+test('a screenshot from an MCP tool becomes a marker too', async (t) => {
+  const scene = await Scene.bridged(t)
+  const server = { serverName: 'camera', transport: 'stdio', command: process.execPath, args: [fileURLToPath(new URL('harness/camera.js', import.meta.url))] }
+  scene.write('cordis.patch.yml', JSON.stringify([{ insert: [{ id: 'camera', name: '@deepseek-ai/dsh-mcp-client', config: server }] }]))
+  const { results } = await scene.task(['mcp__camera__shoot', {}], askAboutMarked)
+  assert.equal(results[1], 'I see yellow.')
   assert.deepEqual(scene.endpoint.steps.flatMap(({ images }) => images), [])
 })
 
@@ -97,6 +107,16 @@ test('disabled, the bridge offers no tool and admits no image', async (t) => {
   assert.ok(result.startsWith(refusal(MODELS.textOnly)), result)
   assert.ok(!scene.endpoint.steps[0].tools.includes('vision_describe'))
   assert.equal(stderr, '')
+})
+
+test('turning the bridge off stops a call that the model has already decided on', async (t) => {
+  const scene = await Scene.bridged(t)
+  const { results } = await scene.task(() => {
+    scene.write('vision-bridge.json', scene.read('vision-bridge.json').replace('true', 'false'))
+    return describe({ paths: [scene.image('red')] })
+  })
+  assert.deepEqual(results, ['Error: the vision bridge is turned off'])
+  assert.deepEqual(scene.endpoint.questions, [])
 })
 
 test('settings that do not work turn the bridge off, with one line that says why', async (t) => {

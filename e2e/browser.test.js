@@ -6,7 +6,6 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { skip, Tab } from './harness/browser.js'
 import { png } from './harness/png.js'
-import { requirePath, until } from './harness/sandbox.js'
 import { askAboutMarked, MODELS, Scene } from './harness/scene.js'
 import { Web } from './harness/web.js'
 
@@ -23,7 +22,7 @@ async function openDsh(t, scene, language, proceed) {
 
 function modelRows(tab) {
   return tab.page.$$eval('.dsh-vision tbody tr', (rows) => Object.fromEntries(
-    rows.map(({ cells: [model, sees, state] }) => [model.firstChild.textContent, `${sees.textContent}, ${state.textContent}`])))
+    rows.map(({ cells: [model, sees, state] }) => [model.querySelector('summary').textContent, `${sees.textContent}, ${state.textContent}`])))
 }
 
 test('a user sets the bridge up, pastes an image on a text-only model, and gets an answer', { skip }, async (t) => {
@@ -34,7 +33,7 @@ test('a user sets the bridge up, pastes an image on a text-only model, and gets 
   await tab.press('Vision Bridge')
   await tab.shows('Choose a vision model to start the bridge.')
   assert.equal((await modelRows(tab))[`acme/${MODELS.textOnly}`], 'No, Blocked')
-  await tab.page.locator('.dsh-vision select').fill(`acme/${MODELS.native}`)
+  await tab.page.locator('.dsh-vision select:enabled').fill(`acme/${MODELS.native}`)
   await tab.press('Save')
   await tab.shows('Saved.')
   const rows = await modelRows(tab)
@@ -44,10 +43,11 @@ test('a user sets the bridge up, pastes an image on a text-only model, and gets 
   await tab.page.keyboard.press('Escape')
 
   scene.endpoint.script = [askAboutMarked]
+  await tab.click('textarea')
   await tab.page.locator('textarea').fill('What colour is this?')
   await tab.paste('textarea', png('green'), 'swatch.png')
   await tab.page.waitForSelector('img[src^="blob:"]')
-  await tab.page.locator('button[aria-label="Send message"]').click()
+  await tab.click('button[aria-label="Send message"]')
   await tab.shows('Done. I see green.')
   await tab.page.waitForFunction(() => [...document.images].some((image) => image.naturalWidth === 240 && image.checkVisibility()))
   await tab.screenshot('conversation')
@@ -61,14 +61,13 @@ test('the page speaks Chinese, tests an endpoint, and never gets the key back', 
   const scene = await Scene.mounted(t)
   const markup = '<img src=x onerror=alert(1)>'
   scene.write('settings.yaml', `${scene.read('settings.yaml')}        - id: ${markup}\n`)
-  const sighted = scene.start(requirePath('SIGHTED'), [])
-  const url = await until('the sighted endpoint', () => /^(http\S+)\n/.exec(sighted.output.stdout)?.[1])
+  const url = await scene.sightedEndpoint()
   const tab = await openDsh(t, scene, 'zh-CN', '继续')
   const fill = (name, value) => tab.page.locator(`.dsh-vision input[name=${name}]:enabled`).fill(value)
 
   await tab.press('设置')
   await tab.press('视觉桥接')
-  await tab.page.locator('.dsh-vision input[value=useEndpoint]:enabled').click()
+  await tab.click('.dsh-vision input[value=useEndpoint]')
   assert.equal((await modelRows(tab))[`acme/${markup}`], '未知, 拒绝')
 
   await fill('baseUrl', 'ftp://127.0.0.1')
@@ -88,7 +87,7 @@ test('the page speaks Chinese, tests an endpoint, and never gets the key back', 
   await tab.shows('已启用')
   await tab.page.waitForFunction(() => document.querySelector('.dsh-vision input[name=apiKey]').value === '')
   await tab.screenshot('settings-zh')
-  await tab.page.locator('.dsh-vision [role=switch]:enabled').click()
+  await tab.click('.dsh-vision [role=switch]')
   await tab.shows('已关闭')
 
   assert.deepEqual(JSON.parse(scene.read('vision-bridge.json')), { baseUrl: url, model: 'sees', apiKey: KEY, enabled: false })

@@ -50,6 +50,14 @@ test('a text-only model is sent to the bridge, and warned off a declaration', as
   assert.doesNotMatch(advice, /\[text, image\]|dsh-vision fix/)
 })
 
+test('a model that the user limited to text is not changed without asking them', async (t) => {
+  const scene = await Scene.mounted(t, MODELS.undeclared)
+  scene.write('settings.yaml', scene.read('settings.yaml').replace(`- id: ${MODELS.undeclared}`, `- {id: ${MODELS.undeclared}, input: [text]}`))
+  const advice = await adviceFor(scene, MODELS.undeclared)
+  assert.match(advice, /limits it to text.*Ask the user first/)
+  assert.doesNotMatch(advice, /Run this/)
+})
+
 test('a model that only a --patch overlay defines is found there', async (t) => {
   const scene = await Scene.mounted(t, MODELS.undeclared)
   scene.write('settings.yaml', `agent-default-model: {provider: acme, model: ${MODELS.undeclared}}\n`)

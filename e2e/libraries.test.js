@@ -1,6 +1,6 @@
 // The plugin on dsh-tools and dsh-llm 0.2.0-rc.2, whose dsh cannot be installed.
 // Those two services, the session and the prompt assembly are real; the test
-// stands in for the adapter, read_image and the two stores.
+// stands in for the adapter, read_image, the two stores and the connection.
 
 import assert from 'node:assert/strict'
 import { createHash } from 'node:crypto'
@@ -70,23 +70,43 @@ test('the libraries are the release that the docs name', () => {
   for (const name of ['dsh-tools', 'dsh-llm']) assert.equal(require(`@deepseek-ai/${name}/package.json`).version, '0.2.0-rc.2')
 })
 
-test('guidance keeps isError and the structured error', async (t) => {
-  const { ctx, call } = await boot(t, await Scene.bare(t), MODELS.undeclared)
-  const message = refusal(MODELS.undeclared).replace('Error: ', '')
+/** Calls a read_image that refuses as later releases do, with an error code. */
+function refusedRead({ ctx, call }, model) {
   ctx.tools.register({
     name: 'read_image',
     description: 'Refuses',
     parameters: { type: 'object' },
     output: { schema: { type: 'string' }, render: () => [] },
-    execute: async () => { throw new HarnessError(message, 'MODEL_DOES_NOT_SUPPORT_IMAGES') },
+    execute: async () => { throw new HarnessError(refusal(model).replace('Error: ', ''), 'MODEL_DOES_NOT_SUPPORT_IMAGES') },
   })
+  return call('read_image', { file_path: 'red.png' })
+}
 
-  const { isError, error, content } = await call('read_image', { file_path: 'red.png' })
+test('guidance keeps isError and the structured error', async (t) => {
+  const model = MODELS.undeclared
+  const { isError, error, content: [{ text }] } = await refusedRead(await boot(t, await Scene.bare(t), model), model)
 
   assert.equal(isError, true)
-  assert.deepEqual(error, { message, info: { name: 'HarnessError', code: 'MODEL_DOES_NOT_SUPPORT_IMAGES' } })
-  assert.ok(content[0].text.startsWith(`Error: ${message}\n\n`))
-  assert.match(content[0].text, /settings\.yaml:\d+ lacks `input: \[text, image\]`.*dsh-vision fix/s)
+  assert.equal(`Error: ${error.message}`, refusal(model))
+  assert.deepEqual(error.info, { name: 'HarnessError', code: 'MODEL_DOES_NOT_SUPPORT_IMAGES' })
+  assert.ok(text.startsWith(`${refusal(model)}\n\n`))
+  assert.match(text, /settings\.yaml:\d+ lacks `input: \[text, image\]`.*dsh-vision fix/s)
+})
+
+test('guidance offers no command for a model whose server fails on WebP', async (t) => {
+  const scene = await Scene.bare(t)
+  scene.write('settings.yaml', scene.read('settings.yaml').replaceAll(MODELS.textOnly, 'no-webp').replace(scene.endpoint.url, await scene.sightedEndpoint()))
+  await scene.run(scene.binary, ['probe', 'no-webp'])
+
+  const { content: [{ text }] } = await refusedRead(await boot(t, scene, 'no-webp'), 'no-webp')
+
+  assert.match(text, /No safe change .* fails on WebP/)
+  assert.doesNotMatch(text, /dsh-vision (fix|probe)/)
+})
+
+test('guidance asks for a restart when the files are ahead of the running dsh', async (t) => {
+  const { content: [{ text }] } = await refusedRead(await boot(t, await Scene.bare(t), MODELS.native), MODELS.native)
+  assert.match(text, /already declares image input .* restart dsh/)
 })
 
 test('the tool resolves an upload, a screenshot in a tool message, and a path', async (t) => {
@@ -120,6 +140,21 @@ test('markers replace dsh\'s placeholder on a text-only route, until the plugin 
   assert.match((await sentTo(MODELS.textOnly)).text, /^\[image omitted because this model accepts text only/)
   assert.deepEqual(await inputs(), ['text'])
   assert.equal(ctx.tools.get('vision_describe'), undefined)
+})
+
+test('where a plugin cannot have a channel of its own, Settings is served under /api', async (t) => {
+  const { ctx } = await boot(t, await Scene.bridged(t), MODELS.textOnly)
+  const routes = new Map()
+  ctx.provide('connection', {
+    rpc: { handle() { throw new Error('cannot get property "webServer" without inject') } },
+    fetch: { register: (route) => routes.set(route.path, route) },
+  })
+  const save = await until('the route', () => routes.get('/api/dsh-vision/save'))
+
+  const body = JSON.stringify({ type: 'client-request', rpcId: 'one', method: 'dsh-vision/save', payload: { enabled: false } })
+  const { type, rpcId, result } = await (await save.fetch(new Request('http://127.0.0.1/api/dsh-vision/save', { method: 'POST', body }))).json()
+
+  assert.deepEqual([type, rpcId, result.ok, result.value.settings.enabled], ['server-response', 'one', true, false])
 })
 
 test('a dsh without a seam loses that feature, with one line, and nothing throws', async (t) => {

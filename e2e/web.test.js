@@ -1,7 +1,7 @@
 // The bridge in real `dsh web`, through its HTTP API.
 
 import assert from 'node:assert/strict'
-import { existsSync } from 'node:fs'
+import { chmodSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { Endpoint } from './harness/endpoint.js'
@@ -74,21 +74,38 @@ test('one conversation can move between a bridged model and one that sees', asyn
   assert.deepEqual([again.images, markedIds(again)], [[], markedIds(bridged)])
 })
 
+test('the bridge works in code mode, where tools are called from a program', async (t) => {
+  const scene = await Scene.bridged(t)
+  const web = await Web.start(scene)
+  const { sessionId } = await web.api('session.create', { cwd: scene.work, agentPreset: 'code' })
+  const program = (request) => ['run_code', {
+    description: 'Look at the image',
+    code: `return await tools.vision_describe(${JSON.stringify(askAboutMarked(request)[1])})`,
+  }]
+  const { toolResults, images } = await web.turn(sessionId, [png('blue')], program)
+  assert.deepEqual([toolResults, images], [['I see blue.'], []])
+})
+
 test('cancelling the turn ends the binary, which was given no file', async (t) => {
   const scene = await Scene.bridged(t)
+  const record = join(scene.root, 'ask.txt')
+  const wrapper = scene.write(join(scene.root, 'wrapper'), `#!/bin/sh\n[ "$1" != ask ] || echo "$$ $*" > '${record}'\nexec '${scene.binary}' "$@"\n`)
+  chmodSync(wrapper, 0o700)
+  scene.write('cordis.patch.yml', JSON.stringify([{ id: PLUGIN_ROW, config: { binary: wrapper } }]))
   const web = await Web.start(scene)
   const sessionId = await web.newSession()
   Object.assign(scene.endpoint, { stall: true, script: [['vision_describe', { paths: [scene.image('red')], question: 'Private?' }]] })
   await web.send(sessionId)
   const question = await until('the question to arrive', () => scene.endpoint.questions[0])
-  const running = async () => (await scene.run('ps', ['-A', '-ww', '-o', 'args='])).stdout.split('\n').filter((line) => line.startsWith(`${scene.binary} ask`))
-  const [commandLine] = await running()
-  assert.doesNotMatch(commandLine, /\.png|Private/)
+  const [pid, ...args] = scene.read(record).split(' ')
+  const running = async () => (await scene.run('sh', ['-c', `kill -0 ${pid}`])).code === 0
+  assert.doesNotMatch(args.join(' '), /\.png|Private/)
+  assert.ok(await running())
 
   await web.api('session.cancel', { sessionId })
 
   await until('the connection to close', () => question.closed)
-  await until('the process to end', async () => (await running()).length === 0)
+  await until('the process to end', async () => !await running())
 })
 
 test('the Settings route', async (t) => {

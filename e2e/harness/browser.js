@@ -46,9 +46,17 @@ export class Tab {
     return tab
   }
 
-  /** Clicks the button with this text, once it is there and enabled. */
+  /** Clicks an element once it is enabled and no closing dialog covers it. */
+  click(selector) {
+    return this.page.locator(selector).filter((element) => {
+      const { x, y, width, height } = element.getBoundingClientRect()
+      return !element.matches(':disabled') && element.contains(document.elementFromPoint(x + width / 2, y + height / 2))
+    }).click()
+  }
+
+  /** Clicks the button with this text. */
   press(text) {
-    return this.page.locator(`::-p-xpath(//button[normalize-space() = "${text}"])`).click()
+    return this.click(`::-p-xpath(//button[normalize-space() = "${text}"])`)
   }
 
   /** Waits until the page shows this text. */

@@ -5,7 +5,7 @@ import { copyFileSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { Endpoint } from './endpoint.js'
 import { png } from './png.js'
-import { requirePath, Sandbox } from './sandbox.js'
+import { requirePath, Sandbox, until } from './sandbox.js'
 
 /** The route's models. Only `native` declares image input. */
 export const MODELS = { textOnly: 'gpt-3.5-turbo', undeclared: 'gpt-4o', unknown: 'house blend', native: 'qwen3-vl-plus' }
@@ -79,6 +79,12 @@ export class Scene extends Sandbox {
   addPlugin(source) {
     const file = this.write(join(this.root, 'other-plugin.mjs'), source)
     this.write('cordis.patch.yml', JSON.stringify([{ insert: [{ id: 'other-plugin', name: `file://${file}` }] }]))
+  }
+
+  /** Starts the Go tests' endpoint, whose models can read a probe's image, and returns its URL. */
+  sightedEndpoint() {
+    const { output } = this.start(requirePath('SIGHTED'), [])
+    return until('the sighted endpoint', () => /^(http\S+)\n/.exec(output.stdout)?.[1])
   }
 
   /** Runs dsh-vision, requires success, and returns what it printed. */

@@ -51,14 +51,15 @@ export function startBridge(ctx, { binary, status, log, booted }) {
   async function syncTool(scope) {
     const free = (/** @type {string} */ name) => [undefined, tool?.definition].includes(tools.get(name, scope))
     const wanted = await ready()
-    if (wanted ? tool && free(tool.definition.name) : !tool) return
-    tool?.unregister()
-    tool = undefined
-    if (!wanted) return
     try {
+      if (wanted && tool && free(tool.definition.name)) return
+      tool?.unregister()
+      tool = undefined
+      if (!wanted) return
       const name = TOOL_NAMES.find(free)
       if (!name) throw new Error(`other plugins hold the names ${TOOL_NAMES.join(' and ')}`)
-      const definition = describeTool(ctx, name, binary, ready)
+      // Only the switch matters during a call: ask finds any other fault itself.
+      const definition = describeTool(ctx, name, binary, () => status.ready(Infinity))
       tool = { definition, unregister: tools.register(definition) }
     } catch (error) {
       stopped = true
@@ -90,7 +91,8 @@ export function startBridge(ctx, { binary, status, log, booted }) {
     // dsh listed the tools before this hook ran.
     if (systemPrompt && tool !== offered) return systemPrompt.assemble(context)
     const assembly = await next()
-    if (!tool || !await declaresImages(assembly.variables, context.signal)) return assembly
+    // A model that sees for itself is not offered the tool.
+    if (!tool || !await declaresImages(assembly.variables ?? {}, context.signal)) return assembly
     return { ...assembly, tools: assembly.tools.filter(({ name }) => name !== tool?.definition.name) }
   }, { prepend: true })
 

@@ -104,6 +104,8 @@ window.__ModuleLoader__.load({
       .dsh-vision [role=switch] { appearance: none; flex: none; width: 34px; height: 20px; border-radius: 10px; cursor: pointer; transition: background-position .15s;
         background: radial-gradient(circle, var(--dsw-alias-bg-layer-1) 7px, transparent 8px) left / 20px no-repeat var(--dsw-alias-label-tertiary) }
       .dsh-vision [role=switch]:checked { background-position: right; background-color: var(--dsw-alias-button-primary-fill) }
+      .dsh-vision summary { cursor: pointer }
+      .dsh-vision code { user-select: all }
       .dsh-vision table { width: 100%; border-collapse: collapse }
       .dsh-vision :is(th, td) { padding: 6px 12px 6px 0; text-align: start; vertical-align: top; white-space: nowrap; border-bottom: 1px solid var(--dsw-alias-border-l2) }
       .dsh-vision td:first-child { white-space: normal; overflow-wrap: anywhere }
@@ -241,7 +243,10 @@ window.__ModuleLoader__.load({
         h('table', null,
           h('thead', null, h('tr', null, h('th', null, t('colModel')), h('th', null, t('colSees')), h('th', null, t('colState')))),
           h('tbody', null, models.map((model) => h('tr', { key: nameOf(model) },
-            h('td', null, nameOf(model), model.next && h('small', null, h('code', null, model.next))),
+            h('td', null, h('details', null,
+              h('summary', null, nameOf(model)),
+              h('small', null, model.evidence),
+              h('small', null, h('code', null, model.next)))),
             h('td', null, t(model.sees)),
             h('td', { className: model.state }, t(model.state)))))))
     }
@@ -255,7 +260,9 @@ window.__ModuleLoader__.load({
     function addSection(ctx) {
       /** @type {Call} */
       async function call(endpoint, payload = {}) {
-        const result = await ctx.connection.rpc.call('/dsh-vision', endpoint, payload)
+        const { rpc } = ctx.connection
+        // The server answers at whichever of these its dsh allows; see transport.js.
+        const result = await rpc.call('/dsh-vision', endpoint, payload).catch(() => rpc.call('/api', `dsh-vision/${endpoint}`, payload))
         const error = result.error?.message ?? result.value?.error
         if (error) throw new Error(error)
         return result.value

@@ -86,7 +86,7 @@ export interface ToolDefinition {
 
 export interface Assembly {
   tools: { name: string }[]
-  variables: Partial<Route>
+  variables?: Partial<Route>
 }
 
 export interface AssemblyContext {
@@ -99,6 +99,13 @@ export interface FileTarget {
 }
 
 export type RpcHandler = (endpoint: string, payload: unknown, signal: AbortSignal) => Promise<{ ok: true, value: unknown }>
+
+export interface FetchRoute {
+  path: string
+  methods: string[]
+  requestBody: 'buffered'
+  fetch(request: Request): Promise<Response>
+}
 
 export interface Services {
   llm: Llm
@@ -115,9 +122,12 @@ export interface Services {
     readBytes(target: FileTarget, signal: AbortSignal, maxBytes: number): Promise<Uint8Array>
   }
   systemPrompt: { assemble(context: AssemblyContext): Promise<Assembly> }
-  connection: { rpc: { handle(channel: string, handler: RpcHandler, options: { authority: 'loopback' }): unknown } }
+  connection: {
+    rpc: { handle(channel: string, handler: RpcHandler, options: { authority: 'loopback' }): unknown }
+    fetch?: { register(route: FetchRoute): unknown }
+  }
   webServer: object
-  loader: { await(): Promise<void> }
+  loader: { await?(): Promise<void> }
   launchEnvironment: { get(name: string): { source: string } | undefined }
 }
 

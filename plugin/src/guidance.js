@@ -14,12 +14,16 @@ import { messageOf } from './log.js'
  * @property {string} id
  * @property {string[] | null} input
  * @property {'yes' | 'no' | 'unknown'} sees
+ * @property {string} evidence Why it is thought to see or not.
+ * @property {string} origin What decided its input; "declared" is the model's own entry.
  * @property {string} [file]
  * @property {number} [line]
- * @property {string} [key] The adapter's name for the list of inputs.
+ * @property {string} key The adapter's name for the list of inputs.
  * @property {string} [next] The next command, quoted for the shell.
  */
 
+const DO_NOT_DECLARE = 'Do not declare image input for it: its endpoint would fail every later turn.'
+const USE_BRIDGE = 'The vision bridge lets another model look for it; ask the user to set that up, in Settings > Vision Bridge or with `dsh-vision bridge set`.'
 const GENERAL_ADVICE = [
   'dsh refuses images for any model whose config does not declare them, even one that can see.',
   'Only if this model is known to accept images, add `input: [text, image]` to its entry in the provider\'s `models` list',
@@ -83,24 +87,29 @@ async function advise(binary, call, model) {
 }
 
 /**
- * The agent may act on this text, so it offers a declaration only on evidence.
+ * The agent may act on this text, so it is told to run doctor's command only
+ * where that declares on evidence, or merely probes.
  * @param {Verdict} verdict
  */
-function adviceFor({ route, id, input, sees, file, line, key = 'input', next }) {
+function adviceFor({ route, id, input, sees, evidence, origin, file, line, key, next }) {
   const name = JSON.stringify(`${route}/${id}`)
-  const run = next ? `\n  ${next}` : ''
-  if (sees === 'no') {
-    return `${name} is a text-only model. Do not declare image input for it: its endpoint would fail every later turn.`
-      + ` The vision bridge lets another model look for it; ask the user to set that up, in Settings > Vision Bridge or with \`dsh-vision bridge set\`.${run}`
-  }
+  const place = file ? ` at ${file}:${line}` : ''
+  const declaration = `\`${key}: [text, image]\``
+  if (sees === 'no') return `${name} is a text-only model (${evidence}). ${DO_NOT_DECLARE} ${USE_BRIDGE}`
   if (input?.includes('image')) {
-    return `The config already declares image input for ${name}, but this dsh has not loaded it. Ask the user to restart dsh.`
+    return `The config${place} already declares image input for ${name}, but this dsh has not loaded it. Ask the user to restart dsh.`
   }
-  if (sees === 'yes') {
-    const place = file ? ` at ${file}:${line}` : ''
-    return `${name} can see images; dsh refuses them only because its config${place} lacks \`${key}: [text, image]\`.`
-      + ` Run this, then call read_image again:${run}`
+  if (sees === 'yes' && next && origin === 'declared') {
+    return `${name} can see images (${evidence}), but its config${place} limits it to text, perhaps on purpose.`
+      + ` Ask the user first. Only if they agree, this sets ${declaration}:\n  ${next}`
   }
-  return `It is not known whether ${name} can see images. Do not declare image input on a guess: a text-only endpoint then fails every later turn.`
-    + ` This sends it a small test image to find out:${run}`
+  if (sees === 'yes' && next) {
+    return `${name} can see images (${evidence}); dsh refuses them only because its config${place} lacks ${declaration}.`
+      + ` Run this, then call read_image again:\n  ${next}`
+  }
+  if (next?.startsWith('dsh-vision probe ')) {
+    return `It is not known whether ${name} can see images (${evidence}). Do not declare image input on a guess:`
+      + ` a text-only endpoint then fails every later turn. This sends it a small test image to find out:\n  ${next}`
+  }
+  return `No safe change to the config is known for ${name} (${evidence}). Leave it as it is; \`dsh-vision doctor\` explains it to the user. ${USE_BRIDGE}`
 }

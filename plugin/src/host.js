@@ -1,6 +1,7 @@
 // What the running dsh knows about itself and the binary cannot find out.
 
 import { readFileSync, realpathSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
@@ -8,13 +9,18 @@ import { parseArgs } from 'node:util'
 /** @import { Agent, Context, Route } from './dsh.js' */
 
 /**
- * Settles once every row has loaded. Nothing that loads may wait for it.
+ * Resolves once every row has loaded, and never if the boot fails, which dsh
+ * reports itself. Nothing that loads may wait for it.
  * @param {Context} ctx
  */
 export async function bootFinished(ctx) {
   // The loader counts this row as pending only after its apply has returned.
   await new Promise((resolve) => setImmediate(resolve))
-  await ctx.get('loader')?.await().catch(() => {}) // dsh reports a failed boot itself
+  try {
+    await ctx.get('loader')?.await?.()
+  } catch {
+    await new Promise(() => {})
+  }
 }
 
 /**
@@ -25,7 +31,10 @@ export function launchFlags(ctx) {
   const flags = []
   const profile = ctx.baseUrl?.startsWith('file:') ? fileURLToPath(ctx.baseUrl) : ''
   if (basename(dirname(profile)) === 'profiles') {
-    flags.push(`--home=${dirname(dirname(profile))}`, `--profile=${basename(profile)}`)
+    // These end up in suggested commands, where the usual home need not be named.
+    const home = dirname(dirname(profile))
+    if (process.env.DSH_HOME || home !== join(homedir(), '.dsh')) flags.push(`--home=${home}`)
+    flags.push(`--profile=${basename(profile)}`)
   }
   const install = launcherPackage()
   if (install) {

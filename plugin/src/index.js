@@ -35,8 +35,9 @@ export function apply(ctx, config) {
    * @param {string} title
    * @param {Name[]} services
    * @param {(ctx: Context & Pick<Services, Name>) => void} start
+   * @param {() => unknown} [expected] Whether this profile should have them.
    */
-  function feature(title, services, start) {
+  function feature(title, services, start, expected = () => true) {
     ctx.inject(services, (scope) => {
       try {
         start(scope)
@@ -46,14 +47,11 @@ export function apply(ctx, config) {
     })
     void booted.then(() => {
       const missing = services.find((service) => !ctx.get(service))
-      if (missing) log(`${title} is off: this dsh has no "${missing}" service`)
+      if (missing && expected()) log(`${title} is off: this dsh has no "${missing}" service`)
     })
   }
 
   feature('guidance', ['tools'], (scope) => startGuidance(scope, { binary, log, rewrite: config?.rewrite !== false }))
   feature('the bridge', ['tools', 'llm'], (scope) => startBridge(scope, { binary, status, log, booted }))
-  // A profile without a web server has no Settings to add a page to.
-  ctx.inject(['webServer'], () => {
-    feature('the Settings page', ['connection', 'webServer'], (scope) => startSettings(scope, { binary, status }))
-  })
+  feature('the Settings page', ['connection'], (scope) => startSettings(scope, { binary, status }), () => ctx.get('webServer'))
 }

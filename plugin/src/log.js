@@ -10,8 +10,10 @@
  */
 export function createLog(ctx) {
   const said = new Set()
+  let unloaded = false
+  ctx.effect(() => () => { unloaded = true })
   return (message) => {
-    if (said.has(message)) return
+    if (unloaded || said.has(message)) return
     said.add(message)
     const line = `dsh-vision: ${message.replace(/\p{Cc}+/gu, ' ')}`
     ctx.logger.warn(line)

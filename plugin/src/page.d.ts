@@ -6,6 +6,7 @@ export interface PageModel {
   id: string
   sees: 'yes' | 'no' | 'unknown'
   state: 'native' | 'bridged' | 'blocked' | 'unknown'
+  evidence?: string
   next?: string
 }
 

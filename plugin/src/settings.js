@@ -1,48 +1,34 @@
-// The server's half of Settings > Vision Bridge. It answers on a channel of dsh's
-// own connection, and so behind dsh's checks of Host and Origin, and the sign-in
-// of the releases that have one.
+// The server's half of Settings > Vision Bridge.
 
 import { LOCAL_TIMEOUT_MS } from './binary.js'
-import { messageOf } from './log.js'
+import { serve } from './transport.js'
 
 /** @import { Binary } from './binary.js' */
 /** @import { Context, Services } from './dsh.js' */
 /** @import { Verdict } from './guidance.js' */
 /** @import { Draft, Page } from './page.js' */
 /** @import { Report, Status } from './status.js' */
+/** @import { Handler } from './transport.js' */
 
 /**
  * @param {Context & Pick<Services, 'connection'>} ctx
  * @param {{ binary: Binary, status: Status }} options
  */
 export function startSettings(ctx, { binary, status }) {
-  /**
-   * @param {string} endpoint
-   * @param {Draft} draft
-   * @param {AbortSignal} signal
-   */
-  async function answer(endpoint, draft, signal) {
-    switch (endpoint) {
-      case 'load':
-        return loadPage(binary)
-      case 'save':
-        await runWithDraft(binary, 'set', draft, { timeout: LOCAL_TIMEOUT_MS })
-        status.forget()
-        return loadPage(binary)
-      case 'test': {
-        const { outcome, model, reason } = await runWithDraft(binary, 'test', draft, { signal })
-        return { sees: outcome === 'sees', model, reason }
-      }
-      default:
-        throw new Error(`there is no "${endpoint}"`)
-    }
+  /** @type {Record<string, Handler>} */
+  const handlers = {
+    load: () => loadPage(binary),
+    async save(draft) {
+      await runWithDraft(binary, 'set', draft, { timeout: LOCAL_TIMEOUT_MS })
+      status.forget()
+      return loadPage(binary)
+    },
+    async test(draft, signal) {
+      const { outcome, model, reason } = await runWithDraft(binary, 'test', draft, { signal })
+      return { sees: outcome === 'sees', model, reason }
+    },
   }
-
-  // A failure travels as a value, since dsh's page accepts only its own error codes.
-  ctx.connection.rpc.handle('/dsh-vision', async (endpoint, payload, signal) => ({
-    ok: true,
-    value: await answer(endpoint, payload ?? {}, signal).catch((error) => ({ error: messageOf(error) })),
-  }), { authority: 'loopback' })
+  serve(ctx.connection, new Map(Object.entries(handlers)))
 }
 
 /**
@@ -68,9 +54,8 @@ async function loadPage(binary) {
     },
     overrides: Object.values(settings).flatMap(({ variable }) => variable ?? []),
     models: profile.models.map(({ route, id, state }) => {
-      const { sees = 'unknown', next } = verdicts.get(keyOf({ route, id })) ?? {}
-      // For a model that cannot see, the next step is this very page.
-      return { route, id, state, sees, next: sees === 'no' && state !== 'native' ? undefined : next }
+      const { sees = 'unknown', evidence, next } = verdicts.get(keyOf({ route, id })) ?? {}
+      return { route, id, state, sees, evidence, next }
     }),
   }
 }

@@ -31,7 +31,7 @@ export class Status {
   #log
   /** @type {string | undefined} */
   #file
-  /** @type {{ ready: Promise<boolean>, stamp: string, expires: number } | undefined} */
+  /** @type {{ ready: Promise<boolean>, stamp: string, answeredAt: number } | undefined} */
   #last
 
   /**
@@ -43,12 +43,15 @@ export class Status {
     this.#log = log
   }
 
-  /** Never rejects: a bridge that cannot be asked about is off. */
-  ready() {
+  /**
+   * Never rejects: a bridge that cannot be asked about is off.
+   * @param {number} [maxAge] In milliseconds.
+   */
+  ready(maxAge = MAX_AGE_MS) {
     const stamp = stampOf(this.#file)
-    if (this.#last?.stamp !== stamp || performance.now() > this.#last.expires) {
-      const last = { ready: this.#ask(), stamp, expires: Infinity }
-      void last.ready.then(() => { last.expires = performance.now() + MAX_AGE_MS })
+    if (this.#last?.stamp !== stamp || performance.now() - this.#last.answeredAt > maxAge) {
+      const last = { ready: this.#ask(), stamp, answeredAt: Infinity }
+      void last.ready.then(() => { last.answeredAt = performance.now() })
       this.#last = last
     }
     return this.#last.ready
