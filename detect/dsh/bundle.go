@@ -3,13 +3,19 @@ package dsh
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/dsh-vision/dsh-vision/detect/dsh/internal/mask"
 	"github.com/dsh-vision/dsh-vision/patch"
 	"github.com/dsh-vision/dsh-vision/patch/jsondoc"
 	"github.com/dsh-vision/dsh-vision/semverlint/gate"
 )
+
+const maxBundles = 1000
 
 // Bundle is a package that a profile lists.
 type Bundle struct {
@@ -44,23 +50,11 @@ func (p *Profile) loadBundles() error {
 		p.Manifest = &patch.File{Path: path, Missing: true}
 		return err
 	}
-	f.Lock, f.Mask = path+".lock", maskTokens
+	f.Lock, f.Mask = path+".lock", mask.Text
 	p.Manifest = h.pending.Preview(f)
 
-	if p.Manifest.Missing {
-		for _, name := range h.template(p.Name) {
-			p.Bundles = append(p.Bundles, Bundle{Name: name})
-		}
-	} else {
-		manifest, err := jsondoc.Parse(p.Manifest)
-		if syntax, ok := errors.AsType[*patch.SyntaxError](err); ok {
-			p.Faults = append(p.Faults, newFault(BadSyntax, syntax.Span, LosesBoot, "%s", syntax.Reason))
-		} else if p.Manifest.Start() > 0 && h.Release.Generation == GenerationA {
-			p.Faults = append(p.Faults, newFault(BadSyntax, p.Manifest.Span(0, 0), LosesBoot, "the file starts with a byte order mark; save it as UTF-8 without one"))
-		}
-		for _, item := range manifest.Get("dsh", "profile", "bundles").Items() {
-			p.Bundles = append(p.Bundles, Bundle{Name: item.Text(), Span: item.Span()})
-		}
+	if p.Bundles = p.listedBundles(); len(p.Bundles) > maxBundles {
+		return &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("lists more than the limit of %d bundles", maxBundles)}
 	}
 	for i := range p.Bundles {
 		if err := p.loadBundle(&p.Bundles[i]); err != nil {
@@ -68,6 +62,34 @@ func (p *Profile) loadBundles() error {
 		}
 	}
 	return nil
+}
+
+func (p *Profile) listedBundles() (bundles []Bundle) {
+	if p.Manifest.Missing {
+		for _, name := range p.home.template(p.Name) {
+			bundles = append(bundles, Bundle{Name: name})
+		}
+		return bundles
+	}
+	reject := func(span patch.Span, reason string) {
+		p.Faults = append(p.Faults, newFault(BadSyntax, span, LosesBoot, "%s", reason))
+	}
+	manifest, err := jsondoc.Parse(p.Manifest)
+	list := manifest.Get("dsh", "profile", "bundles")
+	switch syntax, broken := errors.AsType[*patch.SyntaxError](err); {
+	case broken:
+		reject(syntax.Span, syntax.Reason)
+	case p.Manifest.Start() > 0 && p.home.Release.Generation == GenerationA:
+		reject(p.Manifest.Span(0, 0), "the file starts with a byte order mark; save it as UTF-8 without one")
+	case !manifest.IsObject():
+		reject(manifest.Span(), "the file must hold a JSON object")
+	case list.Exists() && !list.IsNull() && !list.IsArray():
+		reject(list.Span(), "`bundles` must be a list of package names")
+	}
+	for _, item := range list.Items() {
+		bundles = append(bundles, Bundle{Name: item.Text(), Span: item.Span()})
+	}
+	return bundles
 }
 
 func (p *Profile) loadBundle(bundle *Bundle) error {
@@ -90,7 +112,7 @@ func (p *Profile) loadBundle(bundle *Bundle) error {
 		if h.Release.SettingsAreLive() {
 			loss = LosesBoot
 		}
-		p.Faults = append(p.Faults, newFault(BadBundle, bundle.Span, loss, "bundle %s %s", bundle.Name, reason))
+		p.Faults = append(p.Faults, newFault(BadBundle, bundle.Span, loss, "bundle %s %s", shown(bundle.Name), reason))
 		return nil
 	}
 	p.Layers = append(p.Layers, layers...)
@@ -104,23 +126,24 @@ func (p *Profile) bundleLayers(bundle *Bundle, shipped bool) (layers []*Layer, r
 	}
 	manifest := readManifest(bundle.Dir)
 	declared := manifest.Get("dsh", "bundle", "patch")
-	if !declared.Exists() {
+	paths := []jsondoc.Value{declared}
+	if declared.IsArray() && p.home.Release.Generation > GenerationA {
+		paths = declared.Items()
+	}
+	if slices.ContainsFunc(paths, func(path jsondoc.Value) bool { return !path.IsString() }) {
 		return nil, "names no dsh.bundle.patch in its package.json", nil
 	}
 	if verdict := p.gateVerdict(manifest); !shipped && verdict.Skipped {
-		return nil, "fails dsh's version gate: " + verdict.Reason, nil
+		return nil, "fails dsh's version gate: " + string(mask.Text([]byte(verdict.Reason))), nil
 	}
-	paths := declared.Items()
-	if declared.IsString() {
-		paths = []jsondoc.Value{declared}
-	}
-	for _, path := range paths {
-		layer, err := p.home.layer(filepath.Join(bundle.Dir, path.Text()), BundleLayer, "")
+	for _, relative := range paths {
+		path := filepath.Join(bundle.Dir, relative.Text())
+		if info, err := os.Stat(path); err != nil || info.IsDir() {
+			return nil, "lacks its patch file", nil
+		}
+		layer, err := p.home.layer(path, BundleLayer, "")
 		if err != nil {
 			return nil, "", err
-		}
-		if layer.File.Missing {
-			return nil, "lacks its patch file", nil
 		}
 		if fault := patchFault(layer); fault != nil {
 			return nil, "has a bad patch file: " + fault.Reason, nil

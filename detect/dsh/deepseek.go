@@ -135,7 +135,7 @@ func (r *Route) Unlisted(id string) *Model {
 }
 
 func (r *reading) checkDeepSeek(config *yamldoc.Node) {
-	r.refuseEmpty(config, "retryPolicy")
+	r.checkRetryPolicy(config)
 	r.check(config, func(key string) rule {
 		switch key {
 		case "baseURL":
@@ -150,8 +150,6 @@ func (r *reading) checkDeepSeek(config *yamldoc.Node) {
 			return r.tuning("enabled", "disabled")
 		case "reasoningEffort":
 			return r.tuning("off", "low", "high", "max")
-		case "retryPolicy":
-			return r.isRetryPolicy
 		}
 		return nil
 	})
@@ -164,6 +162,10 @@ func (r *reading) checkDeepSeekModel(entry *yamldoc.Node) {
 	release := r.profile.home.Release
 	r.refuseEmpty(entry, "name", "contextWindow", "maxTokens")
 	r.check(entry, modelFieldRule)
+	r.check(entry, forKeys(isString, "description"))
+	if description := entry.Pair("description"); description != nil && !description.Value.IsSet() {
+		r.refuseOnUse(entry, description)
+	}
 	if !release.DeepSeekTakesImages() {
 		return
 	}

@@ -58,6 +58,8 @@ type Fault struct {
 	Route, ID string
 	Owner     *yamldoc.Node
 	Pair      *yamldoc.Pair
+
+	onUse bool // dsh accepts the config, and fails only when the model is used
 }
 
 func newFault(kind FaultKind, span patch.Span, loss Loss, format string, args ...any) *Fault {

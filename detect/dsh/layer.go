@@ -3,9 +3,11 @@ package dsh
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"strings"
 
+	"github.com/dsh-vision/dsh-vision/detect/dsh/internal/mask"
 	"github.com/dsh-vision/dsh-vision/patch"
 	"github.com/dsh-vision/dsh-vision/patch/jsondoc"
 	"github.com/dsh-vision/dsh-vision/patch/yamldoc"
@@ -33,6 +35,8 @@ type Layer struct {
 	Broken *patch.SyntaxError
 	// BuiltIn marks the stand-in for a base bundle that is not in reach.
 	BuiltIn bool
+
+	preview *Layer // the latest edited copy, which a diff is likely to show next
 }
 
 // Editable reports whether the file is the user's own.
@@ -60,10 +64,11 @@ func (h *Home) layer(path string, kind LayerKind, lock string) (*Layer, error) {
 	}
 	if kind != BundleLayer {
 		if planned := h.pending.Preview(layer.File); planned != layer.File {
-			var err error
-			if layer, err = parseLayer(planned, kind); err != nil {
+			edited, err := parseLayer(planned, kind)
+			if err != nil {
 				return nil, err
 			}
+			layer.preview, layer = edited, edited
 		}
 	}
 	h.byPath[path], h.layers[layer.File] = layer, layer
@@ -82,7 +87,8 @@ func parseLayer(f *patch.File, kind LayerKind) (*Layer, error) {
 		layer.Broken, err = syntax, nil
 	}
 	if limit, ok := errors.AsType[*yamldoc.LimitError](err); ok {
-		err = &fs.PathError{Op: "read", Path: f.Path, Err: errors.New(limit.Reason)}
+		line, _ := limit.Span.Position()
+		err = &fs.PathError{Op: "read", Path: f.Path, Err: fmt.Errorf("line %d: %s", line, limit.Reason)}
 	}
 	return layer, err
 }
@@ -101,9 +107,11 @@ func (l *Layer) parse(f *patch.File) (*yamldoc.Node, error) {
 
 // mask hides the secrets in this file's content, or in an edited copy of it.
 func (l *Layer) mask(data []byte) []byte {
-	root := l.Root
-	if !bytes.Equal(data, l.File.Data) {
-		root, _ = l.parse(&patch.File{Path: l.File.Path, Data: data}) // without a tree, more is hidden
+	for _, known := range [...]*Layer{l, l.preview} {
+		if known != nil && bytes.Equal(data, known.File.Data) {
+			return mask.File(data, known.Root)
+		}
 	}
-	return maskSecrets(data, root)
+	root, _ := l.parse(&patch.File{Path: l.File.Path, Data: data}) // without a tree, more is hidden
+	return mask.File(data, root)
 }

@@ -55,7 +55,7 @@ func (r *reading) piAIRoute(name, config *yamldoc.Node, path []string) {
 	switch written := config.Get("models"); {
 	case !route.TakesOverrides || written.IsSet() && written.Kind != yamldoc.List:
 	case len(shipped.Models) == 0 && len(overrides) == 0:
-		r.fail(BadValue, LosesRoute, route.Span, "%s has no `models`, and pi-ai's catalog has no route of that name", route.Name)
+		r.fail(BadValue, LosesRoute, route.Span, "%s has no `models`, and pi-ai's catalog has no route of that name", shown(route.Name))
 	default:
 		for _, known := range shipped.Models {
 			models = append(models, cmp.Or(overrides[known.ID], &Model{Route: route, ID: known.ID, Span: route.Span}))
@@ -101,7 +101,7 @@ func (r *reading) requireEndpoint(m *Model) {
 	r.id = m.ID
 	for _, field := range [...]struct{ key, value string }{{"api", m.API}, {"baseURL", m.BaseURL}} {
 		if field.value == "" && m.Route.Config.Get(field.key) == nil {
-			fault := r.fail(BadValue, LosesModel, m.Route.Span, "%s needs `%s` for the models that pi-ai's catalog lacks", m.Route.Name, field.key)
+			fault := r.fail(BadValue, LosesModel, m.Route.Span, "%s needs `%s` for the models that pi-ai's catalog lacks", shown(m.Route.Name), field.key)
 			fault.Owner = m.Route.Config
 		}
 	}
@@ -132,7 +132,7 @@ func (r *reading) piAIOverrides(route *Route, shipped map[string]*catalog.Model)
 		switch id := pair.Value.Pair("id"); {
 		case misplaced != "":
 		case shipped[r.id] == nil:
-			r.fail(BadOverrides, LosesModel, pair.Key.Span, "pi-ai %s has no model %s on %s to override", r.profile.home.Providers.Version(), r.id, route.Name)
+			r.fail(BadOverrides, LosesModel, pair.Key.Span, "pi-ai %s has no model %s on %s to override", r.profile.home.Providers.Version(), shown(r.id), route.Name)
 		case id != nil:
 			r.fail(BadOverrides, LosesRoute, id.Key.Span, "an override takes no `id`, since its key is the id")
 		}
@@ -159,7 +159,9 @@ func (r *reading) checkPiAIRoute(route *Route) {
 			r.fail(BadValue, LosesSection, pair.Key.Span, "a route no longer takes `%s`; remove it", key)
 		}
 	}
-	r.refuseEmpty(config, "baseURL", "displayName", "api", "retryPolicy")
+	r.refuseEmpty(config, "baseURL", "displayName", "api")
+	r.checkRetryPolicy(config)
+	r.check(r.typed(config, "thinkingBudgets", yamldoc.Map), forKeys(isNumber, "minimal", "low", "medium", "high"))
 	r.modalities(config, "defaultInput", modalityRules{nonEmpty: true})
 	r.check(config, func(key string) rule {
 		switch key {
@@ -170,9 +172,7 @@ func (r *reading) checkPiAIRoute(route *Route) {
 		case "api":
 			return r.isProtocol
 		case "headers":
-			return mappingOf(yamldoc.String)
-		case "thinkingBudgets":
-			return mappingOf(yamldoc.Number)
+			return r.isHeaders
 		case "defaultContextWindow", "defaultMaxTokens", "maxRequestImageBytes":
 			return wholeNumber(1)
 		case "timeoutMs", "websocketConnectTimeoutMs":
@@ -185,8 +185,6 @@ func (r *reading) checkPiAIRoute(route *Route) {
 			return r.tuning("none", "short", "long")
 		case "transport":
 			return r.tuning("sse", "websocket", "websocket-cached", "auto")
-		case "retryPolicy":
-			return r.isRetryPolicy
 		}
 		return nil
 	})
@@ -205,6 +203,9 @@ func (r *reading) isProtocol(n *yamldoc.Node) string {
 func (r *reading) checkPiAIModel(entry *yamldoc.Node) {
 	r.modalities(entry, "input", modalityRules{})
 	r.check(entry, modelFieldRule)
+	if name := entry.Pair("name"); name != nil && name.Value.Is(yamldoc.String) && name.Value.Text == "" {
+		r.refuseOnUse(entry, name)
+	}
 }
 
 func modelFieldRule(key string) rule {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dsh-vision/dsh-vision/patch"
 	"github.com/dsh-vision/dsh-vision/patch/jsondoc"
@@ -44,7 +45,8 @@ type Profile struct {
 	// Import is what a leftover settings.yaml will do from 0.1.7 on, or nil.
 	Import *Import
 
-	home *Home
+	home       *Home
+	modelsRead int
 }
 
 // DefaultModel is the model that new sessions start with.
@@ -62,8 +64,7 @@ func (h *Home) loadProfile(name string) (*Profile, error) {
 	if err := p.loadSettings(); err != nil {
 		return nil, err
 	}
-	p.resolve()
-	return p, nil
+	return p, p.resolve()
 }
 
 // ReloadsPatches reports whether a running dsh picks up an edited patch.
@@ -185,6 +186,9 @@ func (p *Profile) settingsPath() string {
 	case config.Is(yamldoc.Expression):
 		p.Opaque = append(p.Opaque, config)
 		return ""
+	case config.IsSet() && config.Kind != yamldoc.Map, !isText(path), !isText(home):
+		p.Faults = append(p.Faults, newFault(BadValue, config.Written(), LosesBoot, "the config of the settings row must be a mapping, with strings for `path` and `dshHome`"))
+		return ""
 	case path.IsSet():
 		file := p.pathValue(path)
 		if file != "" && !slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(file)) {
@@ -192,7 +196,7 @@ func (p *Profile) settingsPath() string {
 			return ""
 		}
 		return file
-	case home.IsSet():
+	case home.IsSet() && strings.TrimSpace(home.Text) != "":
 		dir, err := expandPath(home.Str())
 		if home.Kind == yamldoc.Expression {
 			dir = p.pathValue(home)
@@ -204,6 +208,8 @@ func (p *Profile) settingsPath() string {
 	}
 	return filepath.Join(h.Dir, settingsName)
 }
+
+func isText(n *yamldoc.Node) bool { return !n.IsSet() || n.Is(yamldoc.String) || isExpression(n) }
 
 // pathValue is a path as dsh resolves it, or "" for an expression other than
 // dshHomePath with literal arguments.

@@ -89,6 +89,9 @@ func (r Release) DeepSeekTakesImages() bool { return r.AtLeast("0.1.0-rc.8") }
 // without the rest of its section.
 func (r Release) containsFaults() bool { return r.AtLeast("0.1.5-0") }
 
+// checksHeaders reports whether a header that HTTP cannot carry costs its section.
+func (r Release) checksHeaders() bool { return r.AtLeast("0.1.5-0") }
+
 // piAIVersion is the pi-ai that the release depends on, or "" for the newest.
 func (r Release) piAIVersion() string {
 	switch {

@@ -1,12 +1,16 @@
 package dsh
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/dsh-vision/dsh-vision/patch/yamldoc"
 )
 
 const defaultModelSection = "agent-default-model"
+
+// maxModels bounds the work for one profile, since one short row can serve a whole catalog.
+const maxModels = 300_000
 
 // Section is an adapter's config as one file has it.
 type Section struct {
@@ -16,14 +20,6 @@ type Section struct {
 	Row     *Row
 	// Replaced is the later config that takes this one's place, or nil.
 	Replaced *yamldoc.Node
-}
-
-// Import is the effect of a settings.yaml that dsh 0.1.7 or later will merge into
-// the next profile that starts.
-type Import struct {
-	// Routes are those of the accepted sections, as they will be afterwards.
-	Routes []*Route
-	Faults []*Fault
 }
 
 // rowKind is what a row of one package does.
@@ -50,7 +46,7 @@ func (p *Profile) kindOf(row *Row) (rowKind, bool) {
 }
 
 // resolve reads each row that matters, and settles what is served and what is lost.
-func (p *Profile) resolve() {
+func (p *Profile) resolve() error {
 	mounted := map[string]bool{}
 	for _, row := range p.Rows {
 		kind, ok := p.kindOf(row)
@@ -61,21 +57,37 @@ func (p *Profile) resolve() {
 		if row.Disabled {
 			continue
 		}
-		for _, disabled := range row.switches {
-			if isExpression(disabled) && p.home.LayerOf(disabled.Span).Editable() {
-				p.Opaque = append(p.Opaque, disabled)
-			}
+		if row.Uncertain && p.home.LayerOf(row.decider.Span).Editable() {
+			p.Opaque = append(p.Opaque, row.decider)
 		}
 		if mounted[kind.section] {
 			p.Faults = append(p.Faults, newFault(BadRow, row.Items[0].Span, p.rowLoss(), "%s is inserted a second time; patch the first row instead", row.Name))
 			continue
 		}
 		mounted[kind.section] = true
-		p.resolveRow(row, kind)
+		if p.resolveRow(row, kind); p.modelsRead > maxModels {
+			return fmt.Errorf("profile %s has more than the limit of %d models", p.Name, maxModels)
+		}
 	}
+	p.Routes = lastOfEachName(p.Routes)
 	if p.Status() == BootFailed {
 		p.Routes, p.Unserved = nil, append(p.Models(), p.Unserved...)
 	}
+	return nil
+}
+
+// lastOfEachName settles provider rows that name one route: the last wins whole.
+func lastOfEachName(routes []*Route) []*Route {
+	last := routesByName(routes)
+	return slices.DeleteFunc(routes, func(route *Route) bool { return last[route.Name] != route })
+}
+
+func routesByName(routes []*Route) map[string]*Route {
+	byName := make(map[string]*Route, len(routes))
+	for _, route := range routes {
+		byName[route.Name] = route
+	}
+	return byName
 }
 
 // rowLoss is the cost of a row that cannot load. From 0.1.7 dsh boots without it.
@@ -99,52 +111,55 @@ func (p *Profile) recordSections(row *Row, kind rowKind) {
 			p.Sections = append(p.Sections, section)
 		}
 	}
-	if config := p.settingsFor(kind); config != nil {
+	if config := p.settingsFor(row, kind); config != nil {
 		p.Sections = append(p.Sections, &Section{Adapter: kind.adapter, Layer: p.Settings, Config: config.Value, Row: row})
 	}
 }
 
-func (p *Profile) settingsFor(kind rowKind) *yamldoc.Pair {
-	if p.Settings == nil {
+// settingsFor finds a row's section. An import goes by the row's id, not its package.
+func (p *Profile) settingsFor(row *Row, kind rowKind) *yamldoc.Pair {
+	switch {
+	case p.Settings == nil:
 		return nil
+	case p.home.Release.SettingsAreLive():
+		return p.Settings.Root.Pair(kind.section)
 	}
-	return p.Settings.Root.Pair(kind.section)
+	return p.Settings.Root.Pair(row.ID)
 }
 
 // resolveRow reads a row's own config, which must be valid alone, and then that
 // config with its settings section laid over it.
 func (p *Profile) resolveRow(row *Row, kind rowKind) {
 	served := p.read(row, kind, nil)
-	rowIsSound := served.settle(kind, p.rowLoss(), nil)
-	p.Faults = append(p.Faults, served.faults...)
-
-	if section := p.settingsFor(kind); section != nil {
+	sound := served.settle(kind, p.rowLoss(), nil)
+	var dropped *reading
+	if section := p.settingsFor(row, kind); section != nil {
 		over := p.read(row, kind, section.Value)
 		if !section.Value.IsSet() {
 			over.fail(BadValue, LosesSection, section.Key.Span, "a section must be a mapping, and this one is empty")
 		}
 		switch {
 		case p.Import != nil:
-			p.previewImport(over, kind)
-		case !rowIsSound:
-		case over.settle(kind, LosesSection, served):
+			p.previewImport(over, kind, section, sound)
+		case !sound:
+		case over.settle(kind, LosesSection, served.routes):
 			served = over
-			p.Faults = append(p.Faults, over.faults...)
 		default:
-			p.Faults = append(p.Faults, over.faults...)
+			dropped = over
 		}
 	}
-	if !rowIsSound {
+	for _, r := range [...]*reading{served, dropped} {
+		if r != nil {
+			p.Faults, p.Unserved = append(p.Faults, r.faults...), append(p.Unserved, r.unserved...)
+		}
+	}
+	if !sound {
 		return
 	}
 	if config := served.config; kind.section == defaultModelSection {
 		p.Default = DefaultModel{config.Get("provider").Str(), config.Get("model").Str(), config.Get("model").Written()}
 	}
-	p.Opaque = append(p.Opaque, served.opaque...)
-	for _, route := range served.routes {
-		// Of provider rows that name one route, the last wins whole.
-		p.Routes = append(slices.DeleteFunc(p.Routes, func(earlier *Route) bool { return earlier.Name == route.Name }), route)
-	}
+	p.Opaque, p.Routes = append(p.Opaque, served.opaque...), append(p.Routes, served.routes...)
 }
 
 func (p *Profile) read(row *Row, kind rowKind, section *yamldoc.Node) *reading {
@@ -155,6 +170,7 @@ func (p *Profile) read(row *Row, kind rowKind, section *yamldoc.Node) *reading {
 	sources := slices.DeleteFunc([]*yamldoc.Node{section, row.Config}, func(n *yamldoc.Node) bool { return n == nil })
 	for _, route := range r.routes {
 		route.Sources = sources
+		p.modelsRead += len(route.Models)
 	}
 	if kind.adapter == PiAI {
 		r.checkRouteNames()
@@ -176,66 +192,6 @@ func (r *reading) checkRouteNames() {
 	}
 }
 
-// settle takes away what the faults cost, and reports whether the config stands.
-// If it does not, its loss is whole, and fallback is what serves instead.
-func (r *reading) settle(kind rowKind, whole Loss, fallback *reading) bool {
-	p := r.profile
-	if len(r.faults) == 0 {
-		return true
-	}
-	if p.home.Release.containsFaults() && !slices.ContainsFunc(r.faults, func(f *Fault) bool { return f.Loss >= LosesSection }) {
-		r.dropFaulty()
-		return true
-	}
-	var lost []string
-	for _, route := range r.routes {
-		if fallback == nil || !slices.ContainsFunc(fallback.routes, func(kept *Route) bool { return kept.Name == route.Name }) {
-			lost = append(lost, route.Name)
-		}
-	}
-	for _, fault := range r.faults {
-		fault.Loss, fault.Section, fault.Lost = whole, kind.section, lost
-	}
-	p.Unserved = append(p.Unserved, modelsOf(r.routes)...)
-	return false
-}
-
-func (r *reading) dropFaulty() {
-	type place struct{ route, id string }
-	faulty := map[place]bool{}
-	for _, fault := range r.faults {
-		if fault.Loss == LosesRoute {
-			faulty[place{route: fault.Route}] = true
-		} else if fault.ID != "" {
-			faulty[place{fault.Route, fault.ID}] = true
-		}
-	}
-	for _, route := range r.routes {
-		route.serve(slices.DeleteFunc(route.Models, func(m *Model) bool {
-			lost := faulty[place{route: route.Name}] || faulty[place{route.Name, m.ID}]
-			if lost {
-				r.profile.Unserved = append(r.profile.Unserved, m)
-			}
-			return lost
-		}))
-	}
-	r.routes = slices.DeleteFunc(r.routes, func(route *Route) bool { return len(route.Models) == 0 })
-}
-
-// previewImport is strict, as dsh is when it saves.
-func (p *Profile) previewImport(over *reading, kind rowKind) {
-	if layer := p.home.LayerOf(over.row.Config.Written()); layer != nil && (layer.Kind == HomeLayer || layer.Kind == OverlayLayer) {
-		over.fail(BadRow, LosesSection, p.settingsFor(kind).Key.Span, "the %s sets this row, and outranks the profile", layer.Kind)
-	}
-	over.faults = slices.DeleteFunc(over.faults, func(f *Fault) bool { return f.Span.File != p.Settings.File })
-	for _, fault := range over.faults {
-		fault.Section = kind.section
-	}
-	if p.Import.Faults = append(p.Import.Faults, over.faults...); len(over.faults) == 0 {
-		p.Import.Routes = append(p.Import.Routes, over.routes...)
-	}
-}
-
 func (r *reading) defaultModel(config *yamldoc.Node) {
 	for _, key := range []string{"provider", "model"} {
 		if value := config.Get(key); !value.IsSet() {
@@ -246,10 +202,8 @@ func (r *reading) defaultModel(config *yamldoc.Node) {
 			r.fail(BadValue, LosesSection, at, "the default model needs both `provider` and `model`")
 		}
 	}
-	r.check(config, func(key string) rule {
-		if key == "provider" || key == "model" {
-			return isString
-		}
-		return nil
-	})
+	r.check(config, forKeys(isString, "provider", "model"))
+	if r.config != r.row.Config { // only the section's schema has this key
+		r.check(config, forKeys(isString, "reasoningEffort"))
+	}
 }

@@ -30,7 +30,8 @@ type Row struct {
 
 	group    bool
 	children []*Row
-	switches []*yamldoc.Node // its own `disabled`, then its groups'
+	disabled *yamldoc.Node // as written on the row itself
+	decider  *yamldoc.Node // the nearest expression that makes it Uncertain
 }
 
 // SkipReason says why dsh passes over a patch item.
@@ -109,7 +110,7 @@ func (c *composer) apply(item *yamldoc.Node) (reason SkipReason, applied bool) {
 func (c *composer) rows(list *yamldoc.Node, reachable bool) []*Row {
 	rows := make([]*Row, len(list.Elements()))
 	for i, item := range list.Elements() {
-		rows[i] = &Row{ID: item.Get("id").Str(), Name: item.Get("name").Str(), switches: make([]*yamldoc.Node, 1)}
+		rows[i] = &Row{ID: item.Get("id").Str(), Name: item.Get("name").Str()}
 		if reachable && rows[i].ID != "" {
 			c.byID[rows[i].ID] = rows[i]
 		}
@@ -122,7 +123,7 @@ func (c *composer) rows(list *yamldoc.Node, reachable bool) []*Row {
 func (c *composer) set(row *Row, item *yamldoc.Node, reachable bool) {
 	row.Items = append(row.Items, item)
 	if disabled := item.Get("disabled"); disabled != nil {
-		row.switches[0] = disabled
+		row.disabled = disabled
 	}
 	if group := item.Get("group"); group != nil {
 		row.group = group.Truthy()
@@ -139,7 +140,7 @@ func (p *Profile) flatten(group *Row) {
 	for _, row := range group.children {
 		if last[row.ID] != nil && row.ID != "" && p.home.Release.Generation == GenerationA {
 			p.Faults = append(p.Faults, newFault(BadRow, row.Items[0].Get("id").Written(), LosesBoot,
-				"a second row with id %s is inserted; to change the first, drop the `insert`", row.ID))
+				"a second row with id %s is inserted; to change the first, drop the `insert`", shown(row.ID)))
 		}
 		last[row.ID] = row
 	}
@@ -147,12 +148,23 @@ func (p *Profile) flatten(group *Row) {
 		if row.ID != "" && last[row.ID] != row {
 			continue
 		}
-		row.switches = append(row.switches, group.switches...)
-		for _, disabled := range row.switches {
-			row.Uncertain = row.Uncertain || disabled.Is(yamldoc.Expression)
-			row.Disabled = row.Disabled || disabled.Truthy() && !disabled.Is(yamldoc.Expression)
+		row.Disabled, row.decider = group.Disabled || row.disabled.Truthy() && !isExpression(row.disabled), group.decider
+		if isExpression(row.disabled) {
+			row.decider = row.disabled
 		}
+		row.Uncertain = row.decider != nil
+		p.checkRow(row)
 		p.Rows = append(p.Rows, row)
 		p.flatten(row)
+	}
+}
+
+// checkRow finds an inserted row that names no plugin to load.
+func (p *Profile) checkRow(row *Row) {
+	switch item := row.Items[0]; {
+	case item.Kind != yamldoc.Map && !isExpression(item):
+		p.Faults = append(p.Faults, newFault(BadRow, item.Written(), LosesBoot, "an inserted row must be a mapping, and this one is %s", item.Kind))
+	case row.Name == "" && !row.Disabled && !row.Uncertain:
+		p.Faults = append(p.Faults, newFault(BadRow, item.Written(), p.rowLoss(), "an inserted row needs the `name` of its package; to change a row that exists, drop the `insert`"))
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dsh-vision/dsh-vision/internal/text"
 	"github.com/dsh-vision/dsh-vision/patch"
 	"github.com/dsh-vision/dsh-vision/patch/yamldoc"
 )
@@ -20,6 +19,8 @@ type reading struct {
 	routes  []*Route
 	faults  []*Fault
 	opaque  []*yamldoc.Node
+	// unserved are the models that faults have taken out of routes.
+	unserved []*Model
 
 	route, id string // where the pass has got to
 }
@@ -41,19 +42,24 @@ func (r *reading) failPair(kind FaultKind, owner *yamldoc.Node, pair *yamldoc.Pa
 	fault.Owner, fault.Pair = owner, pair
 }
 
-// structure returns a key's value if it has the kind that the rest depends on.
-func (r *reading) structure(owner *yamldoc.Node, key string, kind yamldoc.Kind) *yamldoc.Node {
-	pair := owner.Pair(key)
-	switch {
-	case pair == nil || !pair.Value.IsSet():
-	case pair.Value.Kind == yamldoc.Expression:
-		r.opaque = append(r.opaque, pair.Value)
+// typed returns a key's value if it has the given kind.
+func (r *reading) typed(owner *yamldoc.Node, key string, kind yamldoc.Kind) *yamldoc.Node {
+	switch pair := owner.Pair(key); {
+	case pair == nil || !pair.Value.IsSet() || isExpression(pair.Value):
 	case pair.Value.Kind != kind:
 		r.failPair(BadValue, owner, pair, "must be %s, and this is %s", kind, pair.Value.Kind)
 	default:
 		return pair.Value
 	}
 	return nil
+}
+
+// structure is typed, for a value that decides what is served.
+func (r *reading) structure(owner *yamldoc.Node, key string, kind yamldoc.Kind) *yamldoc.Node {
+	if value := owner.Get(key); isExpression(value) {
+		r.opaque = append(r.opaque, value)
+	}
+	return r.typed(owner, key, kind)
 }
 
 // mapping reports whether n can be read as a mapping. An empty value can.
@@ -92,6 +98,12 @@ func (r *reading) refuseEmpty(owner *yamldoc.Node, keys ...string) {
 	}
 }
 
+// refuseOnUse covers a model's field that passes at boot, and fails each use of the model.
+func (r *reading) refuseOnUse(entry *yamldoc.Node, pair *yamldoc.Pair) {
+	fault := r.fail(BadValue, LosesModel, pair.Key.Span, "`%s` is empty, so dsh can neither call this model nor list its route; give it a value or remove it", pair.Key.Text)
+	fault.Owner, fault.Pair, fault.onUse = entry, pair, true
+}
+
 func isString(n *yamldoc.Node) string {
 	if n.Kind != yamldoc.String {
 		return fmt.Sprintf("must be a string, and this is %s; put it in quotes", n.Kind)
@@ -115,6 +127,16 @@ func isDelay(n *yamldoc.Node) string {
 	return ""
 }
 
+// forKeys gives one rule to the named keys.
+func forKeys(shared rule, keys ...string) func(key string) rule {
+	return func(key string) rule {
+		if slices.Contains(keys, key) {
+			return shared
+		}
+		return nil
+	}
+}
+
 func oneOf(words ...string) rule {
 	return func(n *yamldoc.Node) string {
 		if !slices.Contains(words, n.Str()) {
@@ -132,38 +154,38 @@ func (r *reading) tuning(words ...string) rule {
 	return isString
 }
 
-func mappingOf(kind yamldoc.Kind) rule {
-	return func(n *yamldoc.Node) string {
-		if n.Kind != yamldoc.Map {
-			return fmt.Sprintf("must be a mapping, and this is %s", n.Kind)
-		}
-		for _, pair := range n.Pairs {
-			if pair.Value.IsSet() && pair.Value.Kind != kind && !isExpression(pair.Value) {
-				return fmt.Sprintf("holds %s, and each of its values must be %s", pair.Value.Kind, kind)
-			}
-		}
-		return ""
+func (r *reading) isHeaders(n *yamldoc.Node) string {
+	if n.Kind != yamldoc.Map {
+		return fmt.Sprintf("must be a mapping, and this is %s", n.Kind)
 	}
+	for _, pair := range n.Pairs {
+		switch value := pair.Value; {
+		case !value.IsSet() || isExpression(value):
+		case value.Kind != yamldoc.String:
+			return fmt.Sprintf("holds %s, and each of its values must be a string; put it in quotes", value.Kind)
+		case r.profile.home.Release.checksHeaders() && !isSendable(pair.Key.Text, value.Text):
+			return "holds a header that HTTP cannot carry; a name takes no spaces, and a value is one line of Latin-1 text"
+		}
+	}
+	return ""
+}
+
+func isSendable(name, value string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r) }) &&
+		!strings.ContainsFunc(strings.Trim(value, " \t\r\n"), func(r rune) bool { return r == 0 || r == '\r' || r == '\n' || r > 0xff })
+}
+
+func isNumber(n *yamldoc.Node) string {
+	if n.Kind != yamldoc.Number {
+		return fmt.Sprintf("must be a number, and this is %s", n.Kind)
+	}
+	return ""
 }
 
 func isVariable(n *yamldoc.Node) string {
 	name := n.Str()
 	if name == "" || name[0] >= '0' && name[0] <= '9' || strings.Trim(strings.ToUpper(name), "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") != "" {
 		return "must name a variable, such as MY_API_KEY; the key itself belongs in that variable or in dsh's credentials"
-	}
-	return ""
-}
-
-func (r *reading) isRetryPolicy(n *yamldoc.Node) string {
-	mode := n.Get("mode")
-	if !isExpression(mode) && mode.Str() != "normal" && mode.Str() != "always" {
-		return "needs `mode: normal` or `mode: always`"
-	}
-	known := []string{"mode", "maxRetries", "retryableCodes", "backoff"}
-	for _, pair := range n.Pairs {
-		if r.profile.home.Release.Generation == GenerationA && !slices.Contains(known, pair.Key.Text) {
-			return "takes only " + text.List(known, len(known))
-		}
 	}
 	return ""
 }
@@ -184,16 +206,19 @@ func (r *reading) modalities(owner *yamldoc.Node, key string, rules modalityRule
 	if len(list.Items) == 0 && rules.nonEmpty {
 		r.failPair(BadModality, owner, pair, "must not be an empty list")
 	}
-	for i, item := range list.Items {
+	seen := map[string]bool{}
+	for _, item := range list.Items {
 		switch {
 		case isExpression(item), item.Kind == yamldoc.Null && !rules.distinct:
 		case item.Str() != Text && item.Str() != Image:
 			r.failPair(BadModality, owner, pair, "may hold only `text` and `image`, in lower case")
 			r.faults[len(r.faults)-1].Span = item.Written()
 			return
-		case rules.distinct && yamldoc.ListOf(list.Items[:i]...).Has(item.Text):
+		case rules.distinct && seen[item.Text]:
 			r.failPair(BadModality, owner, pair, "must not name %s twice", item.Text)
 			return
+		default:
+			seen[item.Text] = true
 		}
 	}
 }
@@ -219,7 +244,7 @@ func (r *reading) listedModels(route *Route, list *yamldoc.Node, repeatLoss Loss
 			r.fail(BadValue, repeatLoss, id.Written(), "this model's `id` is empty")
 		default:
 			if r.id = id.Text; seen[id.Text] {
-				r.fail(BadValue, repeatLoss, id.Written(), "%s lists %s twice", route.Name, id.Text)
+				r.fail(BadValue, repeatLoss, id.Written(), "%s lists %s twice", shown(route.Name), shown(id.Text))
 			}
 			seen[id.Text] = true
 			check(entry)

@@ -1,0 +1,158 @@
+package mask
+
+import (
+	"bytes"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// line handles what no tree covers: a comment, or all of a line that did not parse.
+func (m *masker) line(start, end int, parsed bool) {
+	comment := start
+	for comment < end && (m.data[comment] != '#' || comment > start && !isSpace(m.data[comment-1])) {
+		comment++
+	}
+	hasCode := len(bytes.TrimSpace(m.data[start:comment])) > 0
+	if hasCode {
+		e := m.entry(start, start, comment)
+		secret := m.within(e, true)
+		if !parsed {
+			m.unparsed(e, secret)
+		}
+		switch {
+		case comment == end:
+		case secret || m.block >= 0 && (e.value != "" || !isSpace(m.data[min(comment+1, end-1)])):
+			m.hide(comment+1, end) // an older value, or the rest of this one
+		case namesSecret(e.key):
+			m.hideMixedWords(comment, end)
+		}
+	} else if comment < end {
+		m.commentedOut(m.entry(start, comment, end))
+	}
+	m.assignments(comment, end)
+	m.words(start, end)
+}
+
+// entry is a line read as `key: value`, either of which may be empty.
+type entry struct {
+	column     int
+	key, value string
+	start, end int // of the value
+	isItem     bool
+	isName     bool // the user chose the key
+}
+
+func (m *masker) entry(line, start, end int) entry {
+	const most = 200 // of a key, and of as much of a value as any rule reads
+	content := bytes.TrimLeft(m.data[start:end], " \t#-[{\ufeff")
+	e := entry{column: end - len(content) - line, start: end - len(content), end: end}
+	e.isName = m.names[e.start]
+	e.isItem = bytes.Contains(m.data[start:e.start], []byte("- "))
+	if colon := bytes.IndexAny(content[:min(len(content), most)], ":："); colon >= 0 {
+		_, size := utf8.DecodeRune(content[colon:])
+		key, spaced := strings.Trim(string(content[:colon]), `"' `), colon+size == len(content) || isSpace(content[colon+size])
+		if !strings.ContainsFunc(key, isSeparator) && (spaced || isHarmlessKey(key) || namesSecret(key)) {
+			e.key, content = key, bytes.TrimLeft(content[colon+size:], " \t")
+		}
+	}
+	e.start = end - len(content)
+	e.value = strings.Trim(string(content[:min(len(content), most)]), "\"', \t")
+	return e
+}
+
+// within reports whether an entry lies under a secret key, and notes it if it is one.
+// A comment's own indentation says little about the live lines around it.
+func (m *masker) within(e entry, live bool) bool {
+	if m.block >= 0 && (e.column > m.block && (m.blockLive || !live) || !live && m.blockLive) {
+		return true
+	}
+	opens := e.value == "" || strings.ContainsAny(e.value[:1], "|>{[&")
+	if m.block = -1; !e.isName && (opens && namesSecret(e.key) || live && marksSecret(e.key, e.value)) {
+		m.block, m.blockLive = e.column, live
+		if e.value == "{}" { // only a comment that is indented as an entry can be one
+			m.block, m.blockLive = e.column+len("# "), false
+		}
+	}
+	return false
+}
+
+func (m *masker) unparsed(e entry, secret bool) {
+	value := strings.Trim(e.value, "[]{}, ")
+	switch {
+	case value == "" && e.end-e.start < 20:
+	case secret || strings.ContainsAny(value, "&{:=") || len(e.value) > 100:
+		m.hide(e.start, e.end)
+	case isHarmlessKey(e.key), e.key == "" && (value == "text" || value == "image"), e.key == "apiKeyEnv" && IsVariableName(value):
+	default:
+		m.hide(e.start, e.end)
+	}
+}
+
+// commentedOut hides what was a value under a secret key, and leaves prose.
+func (m *masker) commentedOut(e entry) {
+	if e.key == "" && e.start == e.end {
+		return // an empty comment ends no block
+	}
+	if m.within(e, false) && (e.key != "" || e.isItem || !isProse(e.value)) {
+		m.hide(e.start, e.end)
+	}
+}
+
+// assignments hides the rest of the text after `name:`, `name=` or a flag that marks a secret.
+func (m *masker) assignments(start, end int) {
+	for at := start; at < end; {
+		name := at
+		for at < end {
+			r, size := utf8.DecodeRune(m.data[at:end])
+			if isSeparator(r) {
+				break
+			}
+			at += size
+		}
+		key := m.data[name:at]
+		rest := bytes.TrimLeft(m.data[at:end], "\"'\\ \t")
+		sign, size := utf8.DecodeRune(rest)
+		switch {
+		case len(key) == 0 || len(key) > 100:
+		case bytes.HasPrefix(rest, []byte("://")):
+			at = min(wordEnd(m.data, at), end) // a URL has rules of its own
+		case sign == ':' || sign == '=' || sign == '：':
+			if value := bytes.TrimLeft(rest[size:], " \t"); assignsSecret(string(key), value) {
+				m.hide(end-len(value), end)
+				return
+			}
+		case key[0] == '-' && isSecretFlag(string(key)):
+			m.hide(end-len(rest), end)
+			return
+		}
+		_, size = utf8.DecodeRune(m.data[at:end])
+		at += size
+	}
+}
+
+func assignsSecret(key string, rest []byte) bool {
+	text := string(rest[:min(len(rest), 200)])
+	first, _, _ := strings.Cut(text, " ")
+	first = strings.Trim(first, `"',}`)
+	return marksSecret(key, first) && !strings.HasPrefix(first, "https://") && (!isProse(text) || strings.Contains(strings.ToLower(key), "authorization"))
+}
+
+// isProse tells a remark, as in `# key: ask your admin`, from a value.
+func isProse(text string) bool {
+	words := strings.Fields(text)
+	switch {
+	case len(words) == 0 || strings.ContainsAny(text[:1], `"'{[`):
+		return false
+	case text[0] >= utf8.RuneSelf:
+		return !strings.ContainsFunc(text, func(r rune) bool { return r >= '0' && r <= '9' })
+	}
+	return len(words) > 2 && !strings.ContainsAny(words[1], "#(") && !strings.ContainsFunc(words[0]+words[1], func(r rune) bool { return !unicode.IsLetter(r) && r != ',' })
+}
+
+// isSeparator is true of what cannot be part of a key's name.
+func isSeparator(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' && r != '.' && r != '<'
+}
+
+func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\r' || b == '\n' }
