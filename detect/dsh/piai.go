@@ -206,6 +206,9 @@ func (r *reading) checkPiAIModel(entry *yamldoc.Node) {
 	if name := entry.Pair("name"); name != nil && name.Value.Is(yamldoc.String) && name.Value.Text == "" {
 		r.refuseOnUse(entry, name)
 	}
+	if limit := entry.Pair("maxTokens"); limit != nil && !limit.Value.IsSet() {
+		r.refuseOnUse(entry, limit)
+	}
 }
 
 func modelFieldRule(key string) rule {

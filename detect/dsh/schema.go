@@ -100,7 +100,7 @@ func (r *reading) refuseEmpty(owner *yamldoc.Node, keys ...string) {
 
 // refuseOnUse covers a model's field that passes at boot, and fails each use of the model.
 func (r *reading) refuseOnUse(entry *yamldoc.Node, pair *yamldoc.Pair) {
-	fault := r.fail(BadValue, LosesModel, pair.Key.Span, "`%s` is empty, so dsh can neither call this model nor list its route; give it a value or remove it", pair.Key.Text)
+	fault := r.fail(BadValue, LosesModel, pair.Key.Span, "`%s` is empty, which fails every use of this model; give it a value or remove it", pair.Key.Text)
 	fault.Owner, fault.Pair, fault.onUse = entry, pair, true
 }
 

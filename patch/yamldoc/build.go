@@ -1,7 +1,6 @@
 package yamldoc
 
 import (
-	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -114,7 +113,7 @@ func (b *builder) aliasWeight(n *Node) int {
 		return 1
 	}
 	weight := 0
-	for _, pair := range n.Pairs {
+	for _, pair := range n.writtenPairs() {
 		weight = max(weight, b.aliasWeight(pair.Key), b.aliasWeight(pair.Value))
 	}
 	for _, item := range n.Items {
@@ -127,7 +126,7 @@ func (b *builder) collection(n *Node, y *yaml.Node, at place) error {
 	data, start := b.file.Data, n.Span.Start
 	if y.Kind == yaml.MappingNode && len(y.Content) > 0 {
 		// A mapping without braces starts at its first key, which may have the anchor.
-		if first := b.cursor.offset(y.Content[0].Line, y.Content[0].Column); !n.flow || first <= start {
+		if first := b.cursor.offset(y.Content[0].Line, y.Content[0].Column); first <= start {
 			start = first
 		}
 	}
@@ -152,21 +151,21 @@ func (b *builder) collection(n *Node, y *yaml.Node, at place) error {
 		if err := b.pairs(n, y, inner); err != nil {
 			return err
 		}
-		if len(n.Pairs) > 0 {
-			end = n.Pairs[len(n.Pairs)-1].Span().End
+		if written := n.writtenPairs(); len(written) > 0 {
+			end = written[len(written)-1].Span().End
 		}
 	}
 	if n.bracketed() {
 		end = min(skipFiller(data, end, ",:")+1, len(data))
 	}
 	n.Span.End = end
-	return b.merge(n, y)
+	return nil
 }
 
 func (b *builder) pairs(n *Node, y *yaml.Node, inner place) error {
 	pairs := make([]Pair, len(y.Content)/2)
 	n.Pairs = make([]*Pair, 0, len(pairs))
-	seen := make(map[string]bool, len(pairs))
+	var merged []*Node
 	for i := range pairs {
 		keyNode, valueNode := y.Content[2*i], y.Content[2*i+1]
 		inner.after = 0
@@ -182,13 +181,23 @@ func (b *builder) pairs(n *Node, y *yaml.Node, inner place) error {
 		if err != nil {
 			return err
 		}
-		if seen[key.Text] && key.Kind < List && !b.isMergeKey(keyNode) {
+		switch pairs[i] = (Pair{key, value}); {
+		case b.isMergeKey(keyNode) && value.Kind == List:
+			merged = append(merged, value.Items...)
+		case b.isMergeKey(keyNode):
+			merged = append(merged, value)
+		case key.Kind < List && n.Pair(key.Text) != nil:
 			return b.reject(key.source, "this key appears twice in one mapping")
+		default:
+			n.add(&pairs[i])
 		}
-		seen[key.Text], pairs[i] = true, Pair{key, value}
-		n.Pairs = append(n.Pairs, &pairs[i])
 	}
-	return nil
+	if len(n.Pairs) < len(pairs) {
+		for i := range pairs {
+			n.written = append(n.written, &pairs[i])
+		}
+	}
+	return b.merge(n, merged)
 }
 
 // isMergeKey is false for an ordinary `<<`, which dsh keeps as a plain key.
@@ -196,41 +205,32 @@ func (b *builder) isMergeKey(key *yaml.Node) bool {
 	return b.dialect == Settings && key.Tag == "!!merge" && (b.legacy || key.Style&yaml.TaggedStyle != 0)
 }
 
-// merge replaces each merge key by the pairs that it names and n lacks.
-func (b *builder) merge(n *Node, y *yaml.Node) error {
-	if !slices.ContainsFunc(y.Content, b.isMergeKey) {
-		return nil
-	}
-	var sources []*Node
-	seen := map[string]bool{}
-	own := n.Pairs[:0]
-	for i, pair := range n.Pairs {
-		switch {
-		case !b.isMergeKey(y.Content[2*i]):
-			own, seen[pair.Key.Text] = append(own, pair), true
-		case pair.Value.Is(List):
-			sources = append(sources, pair.Value.Items...)
-		default:
-			sources = append(sources, pair.Value)
-		}
-	}
-	n.Pairs = own
+// merge adds the pairs of sources that n lacks.
+func (b *builder) merge(n *Node, sources []*Node) error {
 	for _, source := range sources {
 		if !source.Is(Map) {
 			return b.reject(source.source, "only mappings can be merged")
 		}
 		for _, pair := range source.Pairs {
-			if !seen[pair.Key.Text] {
-				n.Pairs, seen[pair.Key.Text] = append(n.Pairs, pair), true
+			if n.Pair(pair.Key.Text) == nil {
+				n.add(pair)
 			}
 		}
 	}
 	return nil
 }
 
+func (n *Node) writtenPairs() []*Pair {
+	if n.written != nil {
+		return n.written
+	}
+	return n.Pairs
+}
+
 // bracketed is false for the mapping in `[a: b]`, which is flow and yet has no braces.
 func (n *Node) bracketed() bool {
-	return n.flow && (len(n.Pairs) == 0 || n.Pairs[0].Key.source.Start != n.Span.Start)
+	pairs := n.writtenPairs()
+	return n.flow && (len(pairs) == 0 || pairs[0].Key.source.Start != n.Span.Start)
 }
 
 func isEmpty(y *yaml.Node) bool {

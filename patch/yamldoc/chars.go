@@ -60,6 +60,30 @@ func lineEnd(data []byte, at int) int {
 	return at
 }
 
+// nextLine passes the line break at end.
+func nextLine(data []byte, end int) int {
+	if bytes.HasPrefix(data[end:], []byte("\r\n")) {
+		return end + 2
+	}
+	return min(end+1, len(data))
+}
+
+func column(span patch.Span) int { return span.Start - lineStart(span.File, span.Start) }
+
+// indentation is the blank text before span on its line, if nothing else precedes it.
+func indentation(span patch.Span) (lead string, alone bool) {
+	f := span.File
+	start := len(bytes.TrimRight(f.Data[:span.Start], " \t"))
+	return string(f.Data[start:span.Start]), start <= f.Start() || isOneOf(f.Data[start-1], "\r\n")
+}
+
+// skipBlanks passes spaces and tabs.
+func skipBlanks(data []byte, at int) int { return len(data) - len(bytes.TrimLeft(data[at:], " \t")) }
+
+func hasComment(f *patch.File, start, end int) bool {
+	return bytes.IndexByte(f.Data[start:end], '#') >= 0
+}
+
 // skipFiller passes blanks, comments and the bytes of also.
 func skipFiller(data []byte, at int, also string) int {
 	for at < len(data) {

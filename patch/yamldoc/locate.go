@@ -2,6 +2,7 @@ package yamldoc
 
 import (
 	"bytes"
+	"strings"
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
@@ -55,7 +56,7 @@ func scalarEnd(data []byte, start int, value string, style yaml.Style) int {
 	case style&(yaml.DoubleQuotedStyle|yaml.SingleQuotedStyle) != 0:
 		return quoteEnd(data, start)
 	case style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
-		return textEnd(data, lineEnd(data, start), value)
+		return blockEnd(data, start, value)
 	case len(value) <= len(data)-start && string(data[start:start+len(value)]) == value:
 		return start + len(value)
 	}
@@ -73,6 +74,19 @@ func quoteEnd(data []byte, start int) int {
 		}
 	}
 	return len(data)
+}
+
+// blockEnd includes the blank lines that the value keeps.
+func blockEnd(data []byte, start int, value string) int {
+	text := strings.TrimRight(value, " \t\n")
+	end, breaks := lineEnd(data, textEnd(data, lineEnd(data, start), text)), strings.Count(value[len(text):], "\n")
+	if text != "" {
+		breaks--
+	}
+	for ; breaks > 0 && nextLine(data, end) < len(data); breaks-- {
+		end = lineEnd(data, nextLine(data, end))
+	}
+	return end
 }
 
 // textEnd follows value through the source, where folding has changed only blanks.

@@ -41,12 +41,14 @@ type Node struct {
 	// the anchored value, whose children the alias shares.
 	Span patch.Span
 
-	source patch.Span // as written at this place: with anchor and tag, or the alias
-	parent *Node
-	target *Node // of an alias
-	flow   bool
-	quote  byte
-	uses   int // how many aliases name this node
+	source  patch.Span // as written at this place: with anchor and tag, or the alias
+	parent  *Node
+	target  *Node            // of an alias
+	index   map[string]*Pair // of a mapping too wide to search
+	written []*Pair          // of a mapping with merge keys: its pairs as the file has them
+	flow    bool
+	quote   byte
+	uses    int // how many aliases name this node
 }
 
 // Pair is one entry of a mapping.
@@ -83,12 +85,29 @@ func (n *Node) Truthy() bool {
 
 // Pair finds a mapping's entry.
 func (n *Node) Pair(key string) *Pair {
+	if n != nil && n.index != nil {
+		return n.index[key]
+	}
 	for _, pair := range n.Entries() {
 		if pair.Key.Text == key {
 			return pair
 		}
 	}
 	return nil
+}
+
+// add appends a pair, and keeps finding one by its key cheap.
+func (n *Node) add(pair *Pair) {
+	const searchable = 16
+	n.Pairs = append(n.Pairs, pair)
+	if n.index == nil && len(n.Pairs) > searchable {
+		n.index = make(map[string]*Pair, cap(n.Pairs))
+		for _, earlier := range n.Pairs {
+			n.index[earlier.Key.Text] = earlier
+		}
+	} else if n.index != nil {
+		n.index[pair.Key.Text] = pair
+	}
 }
 
 // Get follows a path of keys.
@@ -172,16 +191,16 @@ func Overlay(under, over *Node) *Node {
 	if !under.Is(Map) || !over.Is(Map) {
 		return over
 	}
-	merged := &Node{Kind: Map, Span: over.Span, Pairs: slices.Clone(under.Pairs)}
-	index := make(map[string]int, len(under.Pairs))
-	for i, pair := range under.Pairs {
-		index[pair.Key.Text] = i
+	merged := &Node{Kind: Map, Span: over.Span}
+	for _, pair := range under.Pairs {
+		if higher := over.Pair(pair.Key.Text); higher != nil {
+			pair = &Pair{higher.Key, Overlay(pair.Value, higher.Value)}
+		}
+		merged.add(pair)
 	}
 	for _, pair := range over.Pairs {
-		if i, ok := index[pair.Key.Text]; ok {
-			merged.Pairs[i] = &Pair{pair.Key, Overlay(under.Pairs[i].Value, pair.Value)}
-		} else {
-			merged.Pairs = append(merged.Pairs, pair)
+		if under.Pair(pair.Key.Text) == nil {
+			merged.add(pair)
 		}
 	}
 	return merged

@@ -22,7 +22,12 @@ type reading struct {
 	Error string
 }
 
-func TestAgreesWithGeneratedReadings(t *testing.T) {
+type document struct {
+	Text            []byte
+	Settings, Patch reading
+}
+
+func generated(t *testing.T) (documents []document) {
 	if *readings == "" {
 		t.Skip("needs -readings")
 	}
@@ -31,15 +36,19 @@ func TestAgreesWithGeneratedReadings(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line := range bytes.Lines(data) {
-		var document struct {
-			Text            []byte
-			Settings, Patch reading
-		}
-		if err := json.Unmarshal(line, &document); err != nil {
+		var next document
+		if err := json.Unmarshal(line, &next); err != nil {
 			t.Fatal(err)
 		}
-		compare(t, string(document.Text), yamldoc.Settings, document.Settings)
-		compare(t, string(document.Text), yamldoc.Patch, document.Patch)
+		documents = append(documents, next)
+	}
+	return documents
+}
+
+func TestAgreesWithGeneratedReadings(t *testing.T) {
+	for _, d := range generated(t) {
+		compare(t, string(d.Text), yamldoc.Settings, d.Settings)
+		compare(t, string(d.Text), yamldoc.Patch, d.Patch)
 	}
 }
 

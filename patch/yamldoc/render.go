@@ -1,11 +1,14 @@
 package yamldoc
 
 import (
+	"bytes"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/dsh-vision/dsh-vision/patch"
 	"github.com/dsh-vision/dsh-vision/patch/jsondoc"
 )
 
@@ -37,30 +40,37 @@ func Field(key string, value *Node) *Pair { return &Pair{Str(key), value} }
 
 // style is how new text must look to pass for the file's own.
 type style struct {
-	newline string
-	step    int  // columns per level
-	json    bool // every string is in double quotes
-	tight   bool // no space follows a colon or comma
+	file  *patch.File
+	step  int  // columns per level
+	json  bool // every string is in double quotes
+	tight bool // no space follows a colon or comma
 }
 
 // styleAt reads the style from the collections around n.
 func styleAt(n *Node) style {
-	s := style{newline: n.Span.File.Newline(), step: 2}
+	s := style{file: n.Span.File, step: 2}
 	for around := n; around != nil; around = around.parent {
-		if len(around.Pairs) > 0 {
-			key := around.Pairs[0].Key
+		if pairs := around.writtenPairs(); len(pairs) > 0 && around.target == nil {
+			key := pairs[0].Key
 			s.json = around.flow && key.quote == '"'
 			s.tight = s.json && !isBlank(byteAt(key.Span.File.Data, key.source.End+1))
 			break
 		}
 	}
 	for around := n; around.parent != nil; around = around.parent {
-		if around.Is(Map) && around.parent.Is(Map) && !around.flow {
+		if around.Is(Map) && around.parent.Is(Map) && !around.flow && around.target == nil {
 			s.step = max(column(around.Span)-column(around.parent.Span), 1)
 			break
 		}
 	}
 	return s
+}
+
+func (s style) newline() string {
+	if data := s.file.Data; byteAt(data, lineEnd(data, 0)) == '\r' && bytes.IndexByte(data, '\n') < 0 {
+		return "\r"
+	}
+	return s.file.Newline()
 }
 
 func (s style) gap() string {
@@ -72,31 +82,38 @@ func (s style) gap() string {
 
 // inline writes a value on one line.
 func (s style) inline(n *Node) string {
-	var parts []string
 	switch n.Kind {
 	case List:
-		for _, item := range n.Items {
-			parts = append(parts, s.inline(item))
-		}
-		return "[" + strings.Join(parts, ","+s.gap()) + "]"
+		return "[" + s.inlineEntries(n, s.gap()) + "]"
 	case Map:
-		for _, pair := range n.Pairs {
-			parts = append(parts, s.inlinePair(pair))
-		}
-		return "{" + strings.Join(parts, ","+s.gap()) + "}"
+		return "{" + s.inlineEntries(n, s.gap()) + "}"
 	case Expression:
 		return "!!js " + jsondoc.Quote(n.Text)
 	case String:
 		if s.json || !isPlain(n.Text) {
 			return jsondoc.Quote(n.Text)
 		}
-	case Null, Bool, Number:
+	case Number:
+		if math.IsInf(n.Number, 0) || math.IsNaN(n.Number) {
+			return strings.NewReplacer("+", "", "Inf", ".inf", "NaN", ".nan").Replace(n.Text)
+		}
+	case Null:
+		return "null"
+	case Bool:
 	}
 	return n.Text
 }
 
-func (s style) inlinePair(pair *Pair) string {
-	return s.inline(pair.Key) + ":" + s.gap() + s.inline(pair.Value)
+// inlineEntries writes a collection without its brackets. Gap follows each comma.
+func (s style) inlineEntries(n *Node, gap string) string {
+	var parts []string
+	for _, pair := range n.Pairs {
+		parts = append(parts, s.inline(pair.Key)+":"+s.gap()+s.inline(pair.Value))
+	}
+	for _, item := range n.Items {
+		parts = append(parts, s.inline(item))
+	}
+	return strings.Join(parts, ","+gap)
 }
 
 // block writes a collection's entries, for a first line that starts at indent.
@@ -123,7 +140,7 @@ func (s style) afterColon(value *Node, indent int) string {
 	return s.lineAt(indent+s.step) + s.block(value, indent+s.step)
 }
 
-func (s style) lineAt(indent int) string { return s.newline + strings.Repeat(" ", indent) }
+func (s style) lineAt(indent int) string { return s.newline() + strings.Repeat(" ", indent) }
 
 func fitsInline(n *Node) bool {
 	return len(n.Pairs) == 0 && !slices.ContainsFunc(n.Items, func(item *Node) bool { return item.Kind >= List })

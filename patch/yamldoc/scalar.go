@@ -44,7 +44,7 @@ func (b *builder) scalar(n *Node, y *yaml.Node) error {
 func (n *Node) resolve(dialect Dialect, legacy bool) {
 	word := n.Text
 	if legacy {
-		switch word = strings.ReplaceAll(word, "_", ""); n.Text {
+		switch word {
 		case "y", "Y", "yes", "Yes", "YES", "on", "On", "ON":
 			word = "true"
 		case "n", "N", "no", "No", "NO", "off", "Off", "OFF":
@@ -57,6 +57,9 @@ func (n *Node) resolve(dialect Dialect, legacy bool) {
 	case "true", "True", "TRUE", "false", "False", "FALSE":
 		n.Kind, n.Text = Bool, strings.ToLower(word)
 	default:
+		if legacy {
+			word = word[:1] + strings.ReplaceAll(word[1:], "_", "")
+		}
 		if number, ok := parseNumber(word, dialect); ok {
 			// As a key, JavaScript spells the number its own way: 3.10 is "3.1".
 			n.Kind, n.Number, n.Text = Number, number, strconv.FormatFloat(number, 'f', -1, 64)
@@ -74,7 +77,7 @@ func parseNumber(word string, dialect Dialect) (float64, bool) {
 	}
 	switch prefix := unsigned[:min(2, len(unsigned))]; {
 	case unsigned == ".inf" || unsigned == ".Inf" || unsigned == ".INF":
-		return math.Inf(1), true
+		return math.Inf(1 - 2*strings.Count(word, "-")), true
 	case word == ".nan" || word == ".NaN" || word == ".NAN":
 		return math.NaN(), true
 	case prefix == "0x" || prefix == "0o" || prefix == "0b":

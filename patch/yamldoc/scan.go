@@ -61,7 +61,9 @@ func scan(f *patch.File, dialect Dialect) *scanner {
 		}
 	}
 	s.checkEnd()
-	s.text = append(s.text, '\n')
+	if byteAt(s.text, len(s.text)-1) != '\n' { // dsh ends a block scalar with one in any case
+		s.text = append(s.text, '\n')
+	}
 	return s
 }
 
