@@ -142,6 +142,18 @@ test('markers replace dsh\'s placeholder on a text-only route, until the plugin 
   assert.equal(ctx.tools.get('vision_describe'), undefined)
 })
 
+test('a step still assembles if the registry hands back copies of a tool', async (t) => {
+  const { ctx } = await boot(t, await Scene.bridged(t), MODELS.textOnly)
+  const get = ctx.tools.get.bind(ctx.tools)
+  let lookups = 0
+  ctx.tools.get = (...args) => {
+    assert.ok(++lookups < 100, 'the plugin is looping')
+    return get(...args) && { ...get(...args) }
+  }
+  assert.deepEqual((await ctx.systemPrompt.assemble()).tools.map(({ name }) => name), ['vision_describe'])
+  assert.ok(lookups < 100)
+})
+
 test('where a plugin cannot have a channel of its own, Settings is served under /api', async (t) => {
   const { ctx } = await boot(t, await Scene.bridged(t), MODELS.textOnly)
   const routes = new Map()

@@ -84,12 +84,17 @@ export function startBridge(ctx, { binary, status, log, booted }) {
   ctx.on('llm/stream', (request, next) => imagesIn(request.messages).length > 0 ? streamWithMarkers(request, next) : next())
 
   // Each step begins here, which is what makes a change of settings live.
+  const repeated = new WeakSet()
   ctx.on('system-prompt/assemble', async (_assembly, context, next) => {
     const systemPrompt = ctx.get('systemPrompt')
     const offered = tool
     await syncTool(context.scope)
-    // dsh listed the tools before this hook ran.
-    if (systemPrompt && tool !== offered) return systemPrompt.assemble(context)
+    // dsh listed the tools before this hook ran, so a change needs one more pass.
+    if (systemPrompt && tool !== offered && !repeated.has(context)) {
+      const again = { ...context }
+      repeated.add(again)
+      return systemPrompt.assemble(again)
+    }
     const assembly = await next()
     // A model that sees for itself is not offered the tool.
     if (!tool || !await declaresImages(assembly.variables ?? {}, context.signal)) return assembly
