@@ -1,18 +1,21 @@
 package detect
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/dsh-vision/dsh-vision/detect/dsh"
 	"github.com/dsh-vision/dsh-vision/internal/diag"
+	"github.com/dsh-vision/dsh-vision/patch"
 	"github.com/dsh-vision/dsh-vision/patch/yamldoc"
 )
 
 // checkIgnoredKeys finds the keys that dsh passes over without a word.
 func (e *exam) checkIgnoredKeys() {
 	if settings := e.profile.Settings; settings != nil {
+		e.checkLineEndings(settings.File)
 		e.checkSectionNames(settings.Root)
 	}
 	for _, section := range e.profile.Sections {
@@ -40,6 +43,16 @@ func (e *exam) ignored(about subject, pair *yamldoc.Pair, format string, args ..
 func (f *finding) rename(owner *yamldoc.Node, pair *yamldoc.Pair, key string) {
 	if owner.Pair(key) == nil {
 		f.mend(activates, "rename it to `"+key+"`", pair.Rename(key))
+	}
+}
+
+// checkLineEndings explains a file that reads as one long comment or value.
+func (e *exam) checkLineEndings(settings *patch.File) {
+	if data := bytes.TrimSpace(settings.Data); bytes.Count(data, []byte("\r")) > bytes.Count(data, []byte("\r\n")) {
+		e.add(subject{}, diag.Finding{
+			Code: codeLineEndings, Severity: diag.Warning, Span: settings.Span(0, 0), Help: "save the file with LF or CRLF line endings",
+			Message: "dsh misreads this file: it has lines that end in a lone carriage return, which dsh takes for text",
+		})
 	}
 }
 

@@ -4,7 +4,7 @@ package detect
 const (
 	codeUndeclared    = "image-undeclared"
 	codeDeclined      = "image-declined"
-	codeOverdeclared = "image-overdeclared"
+	codeOverdeclared  = "image-overdeclared"
 	codeWebPRejected  = "webp-rejected"
 	codeUnfixable     = "route-unfixable"
 	codeDefaultModel  = "default-model-unserved"
@@ -15,6 +15,7 @@ const (
 	codeRowDisabled   = "row-disabled"
 	codeHidden        = "declaration-hidden"
 	codeBuiltInHidden = "built-in-hidden"
+	codeLineEndings   = "line-endings"
 	codeImportPending = "import-pending"
 	codeImportFails   = "import-rejected"
 	codeImportUndoes  = "import-undoes-declaration"
