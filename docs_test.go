@@ -20,7 +20,7 @@ func sample(t *testing.T, dir, commandLine string, env ...string) string {
 	words := strings.Fields(commandLine)
 	command := exec.Command(words[0], words[1:]...)
 	command.Dir = dir
-	command.Env = append(env, "HOME="+dir, "USERPROFILE="+dir, "PWD="+dir)
+	command.Env = append([]string{"HOME=" + dir, "USERPROFILE=" + dir, "PWD=" + dir}, env...)
 	output, err := command.CombinedOutput()
 	if command.ProcessState == nil {
 		t.Fatal(err)

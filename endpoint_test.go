@@ -26,16 +26,6 @@ import (
 	"github.com/dsh-vision/dsh-vision/internal/fakeendpoint"
 )
 
-func init() {
-	scriptCommands["endpoint"] = startEndpoint
-	scriptCommands["reply"] = scriptReplies
-	scriptCommands["received"] = printReceived
-	scriptCommands["await"] = awaitRequest
-	scriptCommands["picture"] = writePicture
-	scriptCommands["frame"] = writeFramedRequest
-	scriptCommands["expand"] = expandFiles
-}
-
 // endpoints holds the running servers by their URLs.
 var endpoints sync.Map
 

@@ -14,16 +14,6 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden output in testdata/scripts")
 
-// scriptCommands are the commands that scripts may use beside testscript's own.
-// The files that define further ones add them here.
-var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
-	"status":  execWithStatus,
-	"json":    compareJSON,
-	"says":    findPhrase,
-	"mode":    compareMode,
-	"replace": replaceInFile,
-}
-
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"dsh-vision": main})
 }
@@ -32,9 +22,13 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/scripts",
 		Setup:               isolate,
-		Cmds:                scriptCommands,
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": execWithStatus, "says": findPhrase, "json": compareJSON, "mode": compareMode, "replace": replaceInFile,
+			"endpoint": startEndpoint, "reply": scriptReplies, "received": printReceived, "await": awaitRequest,
+			"picture": writePicture, "frame": writeFramedRequest, "expand": expandFiles,
+		},
 	})
 }
 

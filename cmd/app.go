@@ -3,10 +3,12 @@ package cmd
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/dsh-vision/dsh-vision/detect"
 	"github.com/dsh-vision/dsh-vision/detect/dsh"
 	"github.com/dsh-vision/dsh-vision/internal/ui"
 )
@@ -43,8 +45,8 @@ func (a *app) bindDshFlags(command *cobra.Command) {
 		command.MarkFlagDirname("home"), command.MarkFlagDirname("dsh"))
 }
 
-// dshFlags spells those flags as they were given, for the commands that we suggest.
-func (a *app) dshFlags() []string {
+// suggest carries those flags, as they were given, into the commands that we suggest.
+func (a *app) suggest() detect.Suggester {
 	var words []string
 	add := func(flag, value string) {
 		if value != "" {
@@ -58,7 +60,7 @@ func (a *app) dshFlags() []string {
 	for _, overlay := range a.dsh.Patches {
 		add("--patch", overlay)
 	}
-	return words
+	return detect.Suggester{Flags: words}
 }
 
 func (a *app) bindJSONFlag(command *cobra.Command) {
@@ -73,8 +75,12 @@ func (a *app) printJSON(value any) error {
 }
 
 // notify prints a wrapped line of progress or advice on stderr.
-func (a *app) notify(format string, args ...any) {
+func (a *app) notify(format string, args ...any) { a.aside(ui.Cell{}, fmt.Sprintf(format, args...), 0) }
+
+func (a *app) warn(message string) { a.aside(ui.Cell{Text: "warning: ", Tone: ui.Caution}, message, 2) }
+
+func (a *app) aside(lead ui.Cell, message string, indent int) {
 	printer := ui.New(a.Err)
-	printer.Say(format, args...)
+	printer.Hang(lead, ui.Cell{Text: message}, indent)
 	_ = printer.Flush() // there is nowhere left to report this
 }

@@ -7,11 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dsh-vision/dsh-vision/internal/text"
-	"github.com/dsh-vision/dsh-vision/internal/ui"
 	"github.com/dsh-vision/dsh-vision/internal/vision"
 )
-
-func init() { register(newAskCommand) }
 
 type askOptions struct {
 	endpoint     endpointOptions
@@ -110,12 +107,6 @@ func replyWarnings(request vision.Request, reply vision.Reply) []string {
 			"and made the answer up; `dsh-vision bridge test` tells", reply.Usage.Prompt))
 	}
 	return warnings
-}
-
-func (a *app) warn(message string) {
-	printer := ui.New(a.Err)
-	printer.Hang(ui.Cell{Text: "warning: ", Tone: ui.Caution}, ui.Cell{Text: message}, 2)
-	_ = printer.Flush() // there is nowhere left to report this
 }
 
 // interruptible lets Ctrl-C end the command while read waits for input.

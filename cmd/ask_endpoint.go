@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dsh-vision/dsh-vision/bridgecfg"
+	"github.com/dsh-vision/dsh-vision/detect/dsh"
 	"github.com/dsh-vision/dsh-vision/internal/credentials"
 	"github.com/dsh-vision/dsh-vision/internal/vision"
 )
@@ -36,7 +37,7 @@ func (a *app) connect(ctx context.Context, opts *endpointOptions) (*connection, 
 	if err != nil {
 		return nil, err
 	}
-	endpoint, err := a.bridgeEndpoint(settings)
+	endpoint, err := a.bridgeEndpoint(settings, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -55,10 +56,10 @@ func (a *app) bridgeSettings(flags bridgecfg.Values) (*bridgecfg.Settings, error
 }
 
 // bridgeEndpoint works out, offline, where ask would send an image. Its error says
-// why the settings are not usable.
-func (a *app) bridgeEndpoint(s *bridgecfg.Settings) (vision.Endpoint, error) {
+// why the settings are not usable. A nil home is opened if a route needs it.
+func (a *app) bridgeEndpoint(s *bridgecfg.Settings, home *dsh.Home) (vision.Endpoint, error) {
 	if s.Get(bridgecfg.BaseURL).Text == "" {
-		return a.routeEndpoint(s)
+		return a.routeEndpoint(s, home)
 	}
 	endpoint := vision.Endpoint{
 		API:     vision.ChatCompletions,

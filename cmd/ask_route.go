@@ -18,14 +18,16 @@ import (
 )
 
 // routeEndpoint returns the dsh model that the settings name, or else dsh's default.
-func (a *app) routeEndpoint(s *bridgecfg.Settings) (vision.Endpoint, error) {
+func (a *app) routeEndpoint(s *bridgecfg.Settings, home *dsh.Home) (vision.Endpoint, error) {
 	route, id := s.Get(bridgecfg.Route), s.Get(bridgecfg.Model).Text
 	if route.Text == "" && id != "" {
 		return vision.Endpoint{}, usageError("--model needs a --base-url; for a model that is set up in dsh, use --route")
 	}
-	home, err := dsh.Open(a.dsh)
-	if err != nil {
-		return vision.Endpoint{}, err
+	var err error
+	if home == nil {
+		if home, err = dsh.Open(a.dsh); err != nil {
+			return vision.Endpoint{}, err
+		}
 	}
 	var model *dsh.Model
 	if route.Text == "" {

@@ -2,15 +2,6 @@ package cmd
 
 import "github.com/spf13/cobra"
 
-func init() { register(newBridgeCommand) }
-
-var bridgeConstructors []func(*app) *cobra.Command
-
-// registerBridge adds a subcommand of bridge.
-func registerBridge(constructor func(*app) *cobra.Command) {
-	bridgeConstructors = append(bridgeConstructors, constructor)
-}
-
 func newBridgeCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "bridge",
@@ -21,8 +12,9 @@ the images in a conversation.`,
   dsh-vision bridge set --route gateway/qwen3-vl
   dsh-vision bridge test`,
 	}
-	for _, constructor := range bridgeConstructors {
-		command.AddCommand(constructor(a))
-	}
+	command.AddCommand(
+		newBridgeInstallCommand(a), newBridgeSetCommand(a), newBridgeTestCommand(a),
+		newBridgeStatusCommand(a), newBridgeUninstallCommand(a),
+	)
 	return command
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/dsh-vision/dsh-vision/internal/probe/results"
 )
 
-func init() { registerBridge(newBridgeTestCommand) }
-
 type bridgeTestJSON struct {
 	Outcome results.Outcome `json:"outcome"`
 	Model   string          `json:"model"`

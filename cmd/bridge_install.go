@@ -14,15 +14,10 @@ import (
 	"github.com/dsh-vision/dsh-vision/patch"
 )
 
-func init() {
-	registerBridge(newBridgeInstallCommand)
-	registerBridge(newBridgeUninstallCommand)
-}
-
 // The names under which the two commands' backups are kept.
 const (
-	installCommand   = "bridge install"
-	uninstallCommand = "bridge uninstall"
+	installCommand   = "dsh-vision bridge install"
+	uninstallCommand = "dsh-vision bridge uninstall"
 )
 
 type mountJSON struct {
@@ -136,7 +131,8 @@ func (a *app) bridgeUninstall() error {
 	} else if len(result.Files) > 0 {
 		journal, err := a.journal()
 		if err == nil {
-			err = bridgecfg.DiscardBackups(journal, installCommand, uninstallCommand)
+			// They would be the plugin's last copy, and stand between undo and the last fix.
+			err = journal.Forget(installCommand, uninstallCommand)
 		}
 		if err != nil {
 			return err

@@ -10,8 +10,6 @@ import (
 	"github.com/dsh-vision/dsh-vision/internal/ui"
 )
 
-func init() { registerBridge(newBridgeSetCommand) }
-
 type bridgeSetJSON struct {
 	File string `json:"file"`
 	// Saved holds the file's settings, with the key masked.

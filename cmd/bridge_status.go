@@ -14,11 +14,6 @@ import (
 	"github.com/dsh-vision/dsh-vision/internal/ui"
 )
 
-func init() { registerBridge(newBridgeStatusCommand) }
-
-// maxUnlistedRows is how many of a route's catalog models get a row each.
-const maxUnlistedRows = 4
-
 type bridgeStatusJSON struct {
 	File     string                        `json:"file"`
 	Settings map[bridgecfg.Key]settingJSON `json:"settings"`
@@ -43,38 +38,6 @@ type modelStateJSON struct {
 	Route string          `json:"route"`
 	ID    string          `json:"id"`
 	State bridgecfg.State `json:"state"`
-}
-
-// profileBridge is how the bridge stands in one profile.
-type profileBridge struct {
-	Plugin bridgecfg.Mount `json:"plugin"`
-	// Ready means that the bridge is enabled and has an endpoint. Problem says why
-	// the endpoint that it was given cannot be used.
-	Ready   bool   `json:"ready"`
-	Problem string `json:"problem,omitempty"`
-}
-
-func (b profileBridge) state(model *dsh.Model) bridgecfg.State { return b.Plugin.State(model, b.Ready) }
-
-// bridgeIn judges the settings as the plugin in one profile would: a route that
-// only another profile serves is no endpoint here. Unlike ask, the bridge does
-// not fall back on dsh's default model.
-func (a *app) bridgeIn(home *dsh.Home, p *dsh.Profile, settings *bridgecfg.Settings) profileBridge {
-	b := profileBridge{Plugin: bridgecfg.MountOf(home, p)}
-	if !settings.Enabled() || !namesEndpoint(settings) {
-		return b
-	}
-	inProfile := &app{Streams: a.Streams, report: a.report, dsh: a.dsh}
-	inProfile.dsh.Profile = p.Name
-	if _, err := inProfile.bridgeEndpoint(settings); err != nil {
-		b.Problem = err.Error()
-	}
-	b.Ready = b.Problem == ""
-	return b
-}
-
-func namesEndpoint(s *bridgecfg.Settings) bool {
-	return s.Get(bridgecfg.Route).Text != "" || s.Get(bridgecfg.BaseURL).Text != ""
 }
 
 func newBridgeStatusCommand(a *app) *cobra.Command {
@@ -189,14 +152,7 @@ func (a *app) reportSettings(status bridgeStatusJSON) {
 }
 
 func (a *app) reportProfileBridge(p *dsh.Profile, b profileBridge) {
-	mounted := ui.Cell{Text: "plugin not mounted"}
-	switch {
-	case b.Plugin.Problem != "":
-		mounted = ui.Cell{Text: "plugin not loaded: " + b.Plugin.Problem, Tone: ui.Bad}
-	case b.Plugin.Mounted:
-		mounted = ui.Cell{Text: "plugin mounted", Tone: ui.Good}
-	}
-	a.report.Hang(ui.Cell{Text: "profile " + p.Name + ": ", Tone: ui.Strong}, mounted, 2)
+	a.report.Hang(ui.Cell{Text: "profile " + p.Name + ": ", Tone: ui.Strong}, b.mountCell(), 2)
 	if b.Problem != "" {
 		a.report.Hang(ui.Cell{Text: "no endpoint: ", Tone: ui.Bad}, ui.Cell{Text: strings.ReplaceAll(b.Problem, "\n", " ")}, 2)
 	}
@@ -204,7 +160,7 @@ func (a *app) reportProfileBridge(p *dsh.Profile, b profileBridge) {
 	var rows [][]ui.Cell
 	for _, route := range p.Routes {
 		unlisted := slices.DeleteFunc(slices.Clone(route.Models), func(m *dsh.Model) bool { return m.Listed })
-		fold := len(unlisted) > maxUnlistedRows
+		fold := len(unlisted) > shownCatalogModels
 		for _, model := range route.Models {
 			if model.Listed || !fold {
 				rows = append(rows, []ui.Cell{{Text: model.Name()}, stateCell(b.state(model))})
@@ -218,24 +174,4 @@ func (a *app) reportProfileBridge(p *dsh.Profile, b profileBridge) {
 		a.report.Table([]string{"MODEL", "IMAGES"}, rows)
 	}
 	a.report.Line()
-}
-
-func stateCell(state bridgecfg.State) ui.Cell {
-	tones := map[bridgecfg.State]ui.Tone{bridgecfg.Native: ui.Good, bridgecfg.Bridged: ui.Accent, bridgecfg.Blocked: ui.Bad}
-	return ui.Cell{Text: string(state), Tone: tones[state]}
-}
-
-// tally counts models by state: "30 native, 8 bridged".
-func (b profileBridge) tally(models []*dsh.Model) string {
-	counts := map[bridgecfg.State]int{}
-	for _, model := range models {
-		counts[b.state(model)]++
-	}
-	var parts []string
-	for _, state := range []bridgecfg.State{bridgecfg.Native, bridgecfg.Bridged, bridgecfg.Blocked, bridgecfg.Unknown} {
-		if counts[state] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[state], state))
-		}
-	}
-	return strings.Join(parts, ", ")
 }

@@ -13,8 +13,6 @@ import (
 	"github.com/dsh-vision/dsh-vision/internal/probe/results"
 )
 
-func init() { register(newDoctorCommand) }
-
 // probeOptions are the flags with which doctor and fix probe first.
 type probeOptions struct {
 	enabled bool
@@ -61,7 +59,7 @@ func (a *app) doctor(ctx context.Context, selectors []string, probing probeOptio
 	if err != nil {
 		return err
 	}
-	view := doctorView{a: a, doctor: doctor, Report: report, selectors: selectors}
+	view := doctorView{a: a, doctor: doctor, Report: report, selectors: selectors, bridges: a.bridgesIn(home)}
 	if !a.json {
 		view.print()
 	} else if err := a.printJSON(view.json()); err != nil {
@@ -90,9 +88,9 @@ func (a *app) probeFirst(ctx context.Context, home *dsh.Home, selectors []string
 func (a *app) newDoctor(home *dsh.Home) *detect.Doctor {
 	probes, err := results.Load(home.Dir)
 	if err != nil {
-		a.notify("warning: %v", err)
+		a.warn(err.Error())
 	}
-	return &detect.Doctor{Probes: probes, Flags: a.dshFlags()}
+	return &detect.Doctor{Probes: probes, Suggester: a.suggest()}
 }
 
 func statusFor(findings []diag.Finding, inconclusive bool) error {

@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"github.com/dsh-vision/dsh-vision/bridgecfg"
 	"github.com/dsh-vision/dsh-vision/detect"
 	"github.com/dsh-vision/dsh-vision/detect/dsh"
 	"github.com/dsh-vision/dsh-vision/internal/diag"
@@ -21,24 +22,26 @@ type dshJSON struct {
 }
 
 type profileJSON struct {
-	Name         string      `json:"name"`
-	Status       dsh.Status  `json:"status"`
-	DefaultModel string      `json:"defaultModel,omitempty"`
-	Models       []modelJSON `json:"models"`
+	Name         string          `json:"name"`
+	Status       dsh.Status      `json:"status"`
+	DefaultModel string          `json:"defaultModel,omitempty"`
+	Plugin       bridgecfg.Mount `json:"plugin"`
+	Models       []modelJSON     `json:"models"`
 }
 
 type modelJSON struct {
-	Route    string        `json:"route"`
-	ID       string        `json:"id"`
-	Input    []*string     `json:"input"`
-	Sees     detect.Sight  `json:"sees"`
-	Evidence string        `json:"evidence"`
-	Key      string        `json:"key"`
-	Origin   dsh.Origin    `json:"origin"`
-	Layer    dsh.LayerKind `json:"layer,omitempty"`
-	File     string        `json:"file,omitempty"`
-	Line     int           `json:"line,omitempty"`
-	Next     string        `json:"next,omitempty"`
+	Route    string          `json:"route"`
+	ID       string          `json:"id"`
+	Input    []*string       `json:"input"`
+	Sees     detect.Sight    `json:"sees"`
+	State    bridgecfg.State `json:"state"`
+	Evidence string          `json:"evidence"`
+	Key      string          `json:"key"`
+	Origin   dsh.Origin      `json:"origin"`
+	Layer    dsh.LayerKind   `json:"layer,omitempty"`
+	File     string          `json:"file,omitempty"`
+	Line     int             `json:"line,omitempty"`
+	Next     string          `json:"next,omitempty"`
 }
 
 func (v doctorView) json() doctorJSON {
@@ -49,7 +52,7 @@ func (v doctorView) json() doctorJSON {
 	}
 	for _, p := range home.Profiles {
 		models := v.modelsOf(p)
-		profile := profileJSON{Name: p.Name, Status: p.Status(), Models: make([]modelJSON, len(models))}
+		profile := profileJSON{Name: p.Name, Status: p.Status(), Plugin: v.bridges[p].Plugin, Models: make([]modelJSON, len(models))}
 		if p.Default.ID != "" {
 			profile.DefaultModel = p.Default.Route + "/" + p.Default.ID
 		}
@@ -64,7 +67,7 @@ func (v doctorView) json() doctorJSON {
 func (v doctorView) modelJSON(m *dsh.Model) modelJSON {
 	evidence := v.doctor.Weigh(v.Home, m)
 	out := modelJSON{
-		Route: m.Route.Name, ID: m.ID, Sees: evidence.Sees, Evidence: evidence.Reason,
+		Route: m.Route.Name, ID: m.ID, Sees: evidence.Sees, State: v.bridges[m.Route.Profile].state(m), Evidence: evidence.Reason,
 		Key: m.Route.Adapter.InputKey(), Origin: m.Origin, Next: v.doctor.Next(m, evidence),
 	}
 	for i, word := range m.Input {

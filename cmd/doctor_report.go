@@ -7,7 +7,6 @@ import (
 
 	"github.com/dsh-vision/dsh-vision/detect"
 	"github.com/dsh-vision/dsh-vision/detect/dsh"
-	"github.com/dsh-vision/dsh-vision/internal/baseurl"
 	"github.com/dsh-vision/dsh-vision/internal/diag"
 	"github.com/dsh-vision/dsh-vision/internal/text"
 	"github.com/dsh-vision/dsh-vision/internal/ui"
@@ -25,6 +24,7 @@ type doctorView struct {
 	a         *app
 	doctor    *detect.Doctor
 	selectors []string
+	bridges   map[*dsh.Profile]profileBridge
 }
 
 func (v doctorView) modelsOf(p *dsh.Profile) []*dsh.Model {
@@ -62,14 +62,15 @@ func (v doctorView) printTables() {
 		names  []string
 		status dsh.Status
 		models int
+		plugin string
 		rows   [][]ui.Cell
 	}
 	var tables []*table
 	for _, p := range v.Home.Profiles {
 		models := v.modelsOf(p)
-		next := &table{[]string{p.Name}, p.Status(), len(models), v.rows(models)}
+		next := &table{[]string{p.Name}, p.Status(), len(models), v.bridges[p].mountCell().Text, v.rows(models)}
 		at := slices.IndexFunc(tables, func(t *table) bool {
-			return t.status == next.status && slices.EqualFunc(t.rows, next.rows, slices.Equal)
+			return t.status == next.status && t.plugin == next.plugin && slices.EqualFunc(t.rows, next.rows, slices.Equal)
 		})
 		if at < 0 {
 			tables = append(tables, next)
@@ -78,7 +79,7 @@ func (v doctorView) printTables() {
 		}
 	}
 	for _, t := range tables {
-		heading, state := "profile "+t.names[0], ui.Cell{Text: ", " + text.Count(t.models, "model")}
+		heading, state := "profile "+t.names[0], ui.Cell{Text: ", " + text.Count(t.models, "model") + ", " + t.plugin}
 		if len(t.names) > 1 {
 			heading = "profiles " + text.List(t.names, len(t.names))
 		}
@@ -91,7 +92,7 @@ func (v doctorView) printTables() {
 		}
 		v.a.report.Hang(ui.Cell{Text: heading, Tone: ui.Strong}, state, 2)
 		if len(t.rows) > 0 {
-			v.a.report.Table([]string{"", "MODEL", "DECLARED", "SEES IMAGES"}, t.rows)
+			v.a.report.Table([]string{"", "MODEL", "DECLARED", "SEES", "IMAGES"}, t.rows)
 		}
 		v.a.report.Line()
 	}
@@ -107,10 +108,10 @@ func (v doctorView) rows(models []*dsh.Model) [][]ui.Cell {
 		if m.Entry == nil && len(m.Route.Models) > shownCatalogModels && evidence.Source != detect.FromProbe && !isDefault && len(v.selectors) == 0 {
 			folded = append(folded, m)
 		} else {
-			rows = append(rows, modelRow(m, evidence))
+			rows = append(rows, append(modelRow(m, evidence), stateCell(v.bridges[m.Route.Profile].state(m))))
 		}
 		if len(folded) > 0 && (i+1 == len(models) || models[i+1].Route != m.Route) {
-			rows, folded = append(rows, foldedRow(folded)), nil
+			rows, folded = append(rows, v.foldedRow(folded)), nil
 		}
 	}
 	return rows
@@ -118,12 +119,12 @@ func (v doctorView) rows(models []*dsh.Model) [][]ui.Cell {
 
 func modelRow(m *dsh.Model, evidence detect.Evidence) []ui.Cell {
 	declared, sees := detect.Modalities(m.Input), string(evidence.Sees)
-	if m.Origin != dsh.Declared {
-		declared += " (" + string(m.Origin) + ")"
+	if m.Origin == dsh.Default {
+		declared += " (default)"
 	}
 	switch {
 	case evidence.RejectsWebP:
-		sees = "not WebP (probe)"
+		sees = "yes, not WebP"
 	case evidence.Source == detect.FromName:
 		sees = "maybe (name)"
 	case evidence.Sees != detect.Unknown:
@@ -145,65 +146,10 @@ func verdictMark(verdict detect.Verdict) ui.Cell {
 	}
 }
 
-func foldedRow(models []*dsh.Model) []ui.Cell {
-	withImages := 0
-	for _, m := range models {
-		if m.TakesImages() {
-			withImages++
-		}
-	}
-	return []ui.Cell{
-		{Text: "·", Tone: ui.Faint},
-		{Text: fmt.Sprintf("%s/* (%s)", models[0].Route.Name, text.Count(len(models), "model"))},
-		{Text: fmt.Sprintf("%d with image (catalog)", withImages)},
-		{},
-	}
-}
-
-func (v doctorView) printChains() {
-	out := v.a.report
-	for _, p := range v.Home.Profiles {
-		for _, m := range v.modelsOf(p) {
-			evidence := v.doctor.Weigh(v.Home, m)
-			mark := verdictMark(detect.Judge(m, evidence))
-			out.Line(mark, ui.Cell{Text: " " + m.Name(), Tone: ui.Strong}, ui.Cell{Text: " in profile " + p.Name})
-			fact := func(name, value string) { out.Hang(ui.Cell{Text: fmt.Sprintf("  %-10s", name), Tone: ui.Faint}, ui.Cell{Text: value}, 12) }
-			fact("adapter", string(m.Route.Adapter))
-			if m.BaseURL != "" {
-				fact("endpoint", m.API+" at "+baseurl.Display(m.BaseURL))
-			}
-			var layers []string
-			for _, layer := range p.Layers {
-				if !slices.Contains(layers, string(layer.Kind)) {
-					layers = append(layers, string(layer.Kind))
-				}
-			}
-			fact("layers", strings.Join(layers, " < "))
-			if layer := v.Home.LayerOf(m.Span); m.Entry != nil && layer != nil {
-				fact("entry", out.Place(m.Span)+" ("+string(layer.Kind)+")")
-			}
-			fact("input", detect.Modalities(m.Input))
-			fact("sees", string(evidence.Sees)+": "+evidence.Reason)
-			out.Line()
-			out.Table([]string{"", "RULE, FIRST HIT WINS", "SAYS", ""}, v.chainRows(m))
-			out.Line()
-		}
-	}
-}
-
-func (v doctorView) chainRows(m *dsh.Model) [][]ui.Cell {
-	var rows [][]ui.Cell
-	for _, link := range detect.Chain(m) {
-		row := []ui.Cell{{}, {Text: link.Rule}, {Text: link.Says}, {}}
-		if link.Decides {
-			row[0], row[2].Tone = ui.Cell{Text: "→", Tone: ui.Accent}, ui.Strong
-		}
-		if !link.Span.IsZero() {
-			row[3] = ui.Cell{Text: v.a.report.Place(link.Span), Tone: ui.Faint}
-		}
-		rows = append(rows, row)
-	}
-	return rows
+func (v doctorView) foldedRow(models []*dsh.Model) []ui.Cell {
+	route := models[0].Route
+	name := fmt.Sprintf("%s/* (%s: %s)", route.Name, text.Count(len(models), "model"), v.bridges[route.Profile].tally(models))
+	return []ui.Cell{{Text: "·", Tone: ui.Faint}, {Text: name}}
 }
 
 func (v doctorView) printFindings() {

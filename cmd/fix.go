@@ -13,8 +13,6 @@ import (
 	"github.com/dsh-vision/dsh-vision/internal/ui"
 )
 
-func init() { register(newFixCommand) }
-
 type fixOptions struct {
 	detect.Request
 	write   bool
@@ -101,7 +99,7 @@ func (a *app) fix(ctx context.Context, options fixOptions) error {
 	}
 	findings := slices.Concat(outcome.Refused, outcome.Remaining)
 	if !a.json {
-		a.printFix(doctor, outcome, options, applied)
+		a.printFix(doctor, outcome, applied)
 	} else if err := a.printJSON(fixJSON{
 		changesJSON(outcome.Changes), changesJSON(outcome.Passed), applied, append([]string{}, outcome.Restart...), diag.JSON(findings),
 	}); err != nil {
@@ -118,7 +116,7 @@ func changesJSON(changes []detect.Change) []changeJSON {
 	return out
 }
 
-func (a *app) printFix(doctor *detect.Doctor, outcome *detect.Outcome, options fixOptions, applied planJSON) {
+func (a *app) printFix(doctor *detect.Doctor, outcome *detect.Outcome, applied planJSON) {
 	out := a.report
 	if release := outcome.Home.Release; release.Source == dsh.Inferred || release.IsNewerThanKnown() {
 		out.Hang(ui.Cell{}, ui.Cell{Text: outcome.Home.Assumptions[0], Tone: ui.Faint}, 0)

@@ -11,8 +11,6 @@ import (
 	"github.com/dsh-vision/dsh-vision/semverlint"
 )
 
-func init() { register(newLintCommand) }
-
 type lintOptions struct {
 	paths     []string
 	versions  []string

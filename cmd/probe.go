@@ -17,8 +17,6 @@ import (
 	"github.com/dsh-vision/dsh-vision/internal/ui"
 )
 
-func init() { register(newProbeCommand) }
-
 type probeJSON struct {
 	Results  []probeResultJSON  `json:"results"`
 	Findings []diag.JSONFinding `json:"findings"`
@@ -66,7 +64,7 @@ func (a *app) probe(ctx context.Context, selectors []string, timeout time.Durati
 	if err != nil {
 		return err
 	}
-	findings := append(probeFindings(models), unprobedFindings(home, selectors)...)
+	findings := append(a.probeFindings(models), a.unprobedFindings(home, selectors)...)
 	if !a.json {
 		a.printProbes(models, findings)
 	} else if err := a.printJSON(probeJSON{probeResultsJSON(models), diag.JSON(findings)}); err != nil {

@@ -4,15 +4,15 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/dsh-vision/dsh-vision/detect"
 	"github.com/dsh-vision/dsh-vision/detect/dsh"
 	"github.com/dsh-vision/dsh-vision/internal/diag"
 	"github.com/dsh-vision/dsh-vision/internal/probe/results"
-	"github.com/dsh-vision/dsh-vision/internal/text"
 	"github.com/dsh-vision/dsh-vision/internal/vision"
 )
 
 // probeFindings says what the outcomes mean for the user's config.
-func probeFindings(models []*probedModel) []diag.Finding {
+func (a *app) probeFindings(models []*probedModel) []diag.Finding {
 	var findings []diag.Finding
 	for _, m := range models {
 		add := func(severity diag.Severity, code, message, evidence, help string) {
@@ -21,9 +21,9 @@ func probeFindings(models []*probedModel) []diag.Finding {
 				Notes: []diag.Note{{Kind: "probe", Text: evidence}}, Help: help,
 			})
 		}
-		fix := "`" + text.Command("dsh-vision", "fix", m.Name()) + "`"
+		fix := "`" + a.suggest().Command("fix", m.Name()) + "`"
 		if m.Outcome == results.Blind { // only a refusal makes fix take a declaration back unasked
-			fix = "`" + text.Command("dsh-vision", "fix", "--text-only", m.Name()) + "`"
+			fix = "`" + a.suggest().Command("fix", m.Name(), "--text-only") + "`"
 		} else if m.RejectsWebP() {
 			fix = "weigh the warning about WebP, then " + fix
 		}
@@ -31,13 +31,13 @@ func probeFindings(models []*probedModel) []diag.Finding {
 		case m.Outcome == results.Unknown:
 			add(diag.Warning, "probe-inconclusive", "the probe could not tell whether %s sees images", m.Reason, probeHint(m.Failure))
 		case m.contradicts() && m.TakesImages():
-			add(diag.Error, "image-overdeclared", "%s does not see images, but dsh will send them", m.Reason, fix)
+			add(diag.Error, detect.CodeOverdeclared, "%s does not see images, but dsh will send them", m.Reason, fix)
 		case m.contradicts():
-			add(diag.Error, "image-undeclared", "%s sees images, but dsh will refuse them", m.Reason, fix)
+			add(diag.Error, detect.CodeUndeclared, "%s sees images, but dsh will refuse them", m.Reason, fix)
 		}
 		switch m.WebP {
 		case results.Refuses:
-			add(diag.Warning, "webp-rejected", "%s rejects WebP, so one transparent image can leave a conversation stuck", m.WebPReason,
+			add(diag.Warning, detect.CodeWebPRejected, "%s rejects WebP, so one transparent image can leave a conversation stuck", m.WebPReason,
 				"newer dsh sends images with alpha as WebP; fix declares this model only when you name it")
 		case results.Blind:
 			add(diag.Warning, "webp-unread", "%s does not see WebP, which newer dsh sends for images with alpha", m.WebPReason, "")
@@ -66,7 +66,7 @@ func probeHint(err error) string {
 }
 
 // unprobedFindings keeps config that dsh rejects from passing for a clean run.
-func unprobedFindings(home *dsh.Home, selectors []string) []diag.Finding {
+func (a *app) unprobedFindings(home *dsh.Home, selectors []string) []diag.Finding {
 	if len(selectors) > 0 {
 		return nil
 	}
@@ -75,7 +75,7 @@ func unprobedFindings(home *dsh.Home, selectors []string) []diag.Finding {
 		for _, fault := range profile.Faults {
 			findings = append(findings, diag.Finding{
 				Code: "probe-skipped", Severity: diag.Error, Span: fault.Span, Label: fault.Reason,
-				Message: "dsh rejects this config, so the models that it affects were not probed", Help: "`dsh-vision doctor`",
+				Message: "dsh rejects this config, so the models that it affects were not probed", Help: "`" + a.suggest().Command("doctor", "") + "`",
 			})
 		}
 	}

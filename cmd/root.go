@@ -15,10 +15,6 @@ import (
 // version is set by the release build. Other builds report the module's version.
 var version string
 
-var constructors []func(*app) *cobra.Command
-
-func register(constructor func(*app) *cobra.Command) { constructors = append(constructors, constructor) }
-
 // Run runs one command line and returns the exit status.
 func Run(args []string, streams Streams) int {
 	// The first signal lets a request or a write wind down; a second one kills.
@@ -53,9 +49,11 @@ dsh-vision finds those models, repairs the config, and lends sight to the rest.`
 	root.SetIn(a.In)
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
-	for _, constructor := range constructors {
-		root.AddCommand(constructor(a))
-	}
+	cobra.EnableCommandSorting = false // they are listed in the order of use
+	root.AddCommand(
+		newDoctorCommand(a), newFixCommand(a), newUndoCommand(a), newProbeCommand(a),
+		newAskCommand(a), newBridgeCommand(a), newLintCommand(a),
+	)
 	markStart(a, root)
 	return root
 }

@@ -82,17 +82,15 @@ func (a *app) finish(command *cobra.Command, err error) int {
 	if a.json && a.printJSON(map[string]any{"error": map[string]string{"code": f.code, "message": f.Error()}}) == nil {
 		return f.status
 	}
-	printer := ui.New(a.Err)
 	lead := ui.Cell{Text: "error: ", Tone: ui.Bad}
 	for line := range strings.Lines(f.Error()) {
 		if line = strings.TrimRight(line, "\n"); line != "" {
-			printer.Hang(lead, ui.Cell{Text: line}, 2)
+			a.aside(lead, line, 2)
 			lead = ui.Cell{Text: "  "}
 		}
 	}
 	if f.status == statusUsage {
-		printer.Say("See `%s --help`.", command.CommandPath())
+		a.notify("See `%s --help`.", command.CommandPath())
 	}
-	_ = printer.Flush() // there is nowhere left to report this
 	return f.status
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/dsh-vision/dsh-vision/patch"
 )
 
-func init() { register(newUndoCommand) }
-
 func newUndoCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "undo",

@@ -45,7 +45,7 @@ func (e *exam) checkModel(m *dsh.Model, evidence Evidence) {
 
 	switch verdict {
 	case Undeclared:
-		f.Code, f.Severity, f.Label = codeUndeclared, diag.Error, Why(m)
+		f.Code, f.Severity, f.Label = CodeUndeclared, diag.Error, Why(m)
 		f.Message = m.Name() + " sees images, but dsh will refuse them"
 		wanted = &wish{model: m, image: true}
 	case Declined:
@@ -53,7 +53,7 @@ func (e *exam) checkModel(m *dsh.Model, evidence Evidence) {
 		f.Message = m.Name() + " sees images, but its entry turns them off"
 		f.Help = "to turn them on, run " + next
 	case Overdeclared:
-		f.Code, f.Span = codeOverdeclared, declared
+		f.Code, f.Span = CodeOverdeclared, declared
 		f.Message = m.Name() + " is declared with image input, but does not see; an image in its history can fail every later turn"
 		f.Help = fmt.Sprintf("settle it with %s, or take it back with `%s`", next, e.Command("fix", m.Name(), "--text-only", "--write"))
 		if evidence.Source == FromProbe {
@@ -63,7 +63,7 @@ func (e *exam) checkModel(m *dsh.Model, evidence Evidence) {
 			wanted, f.Help = &wish{model: m}, ""
 		}
 	case WebPRejected:
-		f.Code, f.Span = codeWebPRejected, declared
+		f.Code, f.Span = CodeWebPRejected, declared
 		f.Message = m.Name() + " sees, but newer dsh sends images with alpha as WebP, which its server fails on for the rest of the conversation"
 		if f.Help = "to declare it all the same, run " + next; m.TakesImages() {
 			f.Help = "to take the declaration back, run " + next

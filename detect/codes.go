@@ -1,11 +1,17 @@
 package detect
 
-// The codes of doctor's findings. They are stable, and docs/findings.md explains each.
+// Codes are stable, and docs/findings.md explains each. These are the verdicts on
+// a model, which probe reports too.
 const (
-	codeUndeclared    = "image-undeclared"
+	CodeUndeclared   = "image-undeclared"
+	CodeOverdeclared = "image-overdeclared"
+	CodeUnverified   = "image-unverified"
+	CodeWebPRejected = "webp-rejected"
+)
+
+// The codes of doctor's other findings.
+const (
 	codeDeclined      = "image-declined"
-	codeOverdeclared  = "image-overdeclared"
-	codeWebPRejected  = "webp-rejected"
 	codeUnfixable     = "route-unfixable"
 	codeDefaultModel  = "default-model-unserved"
 	codeCannotTell    = "cannot-tell"
@@ -27,9 +33,6 @@ const (
 	codeBadModality   = "modality-invalid"
 	codeBadOverrides  = "overrides-misplaced"
 	codeBadValue      = "value-invalid"
-
-	// CodeUnverified marks a model of which nothing is known either way.
-	CodeUnverified = "image-unverified"
 )
 
 // The codes of the changes that fix refuses.

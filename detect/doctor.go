@@ -5,7 +5,6 @@ package detect
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dsh-vision/dsh-vision/detect/catalog"
 	"github.com/dsh-vision/dsh-vision/detect/dsh"
@@ -20,8 +19,7 @@ import (
 type Doctor struct {
 	// Probes outrank the catalog. It may be nil.
 	Probes *results.Store
-	// Flags are added to each suggested command, so that it reads the same dsh.
-	Flags []string
+	Suggester
 
 	matches map[string]catalog.Match
 }
@@ -176,16 +174,4 @@ func servedModel(p *dsh.Profile, about subject) *dsh.Model {
 
 func anyBootFailed(home *dsh.Home) bool {
 	return slices.ContainsFunc(home.Profiles, func(p *dsh.Profile) bool { return p.Status() == dsh.BootFailed })
-}
-
-// Command is a dsh-vision command line, quoted for the shell. The selector may be "".
-func (d *Doctor) Command(verb, selector string, flags ...string) string {
-	words := slices.Concat([]string{"dsh-vision", verb}, flags, d.Flags)
-	switch {
-	case strings.HasPrefix(selector, "-"):
-		words = append(words, "--", selector)
-	case selector != "":
-		words = slices.Insert(words, 2, selector)
-	}
-	return text.Command(words...)
 }

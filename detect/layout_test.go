@@ -95,11 +95,10 @@ func (l layout) block(value any, indent int) string {
 			entries = append(entries, "- "+text)
 		}
 	}
-	text := entries[0]
-	for _, entry := range entries[1:] {
-		text += l.lineEnd(indent) + entry
+	for i := 1; i < len(entries); i++ {
+		entries[i] = l.lineEnd(indent) + entries[i]
 	}
-	return text
+	return strings.Join(entries, "")
 }
 
 func (l layout) inline(value any, indent int) (string, bool) {

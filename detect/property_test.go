@@ -61,8 +61,10 @@ func generateHome(random *rand.Rand) generatedHome {
 	for i := range 1 + random.IntN(3) {
 		name := fmt.Sprint("gateway", i)
 		route := object{
-			{"api", "openai-completions"}, {"baseURL", "http://127.0.0.1:9/v1?key=" + secret},
-			{"headers", object{{"X-Team", secret}}}, {"models", models(name, "input")},
+			{"api", "openai-completions"},
+			{"baseURL", "http://127.0.0.1:9/v1?key=" + secret},
+			{"headers", object{{"X-Team", secret}}},
+			{"models", models(name, "input")},
 		}
 		random.Shuffle(len(route), func(i, j int) { route[i], route[j] = route[j], route[i] })
 		routes = append(routes, field{name, route})

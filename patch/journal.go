@@ -15,6 +15,7 @@ import (
 )
 
 const (
+	mutexName       = "mutex"
 	keptBackups     = 20
 	journalPatience = 10 * time.Second
 )
@@ -159,13 +160,36 @@ func (b *Backup) restore() (restored []string, err error) {
 	return restored, nil
 }
 
+// Forget drops the backups that the given commands made, and the journal's
+// folder if it holds no other.
+func (j Journal) Forget(commands ...string) error {
+	others := false
+	err := j.exclusively(func(numbers []int) error {
+		for _, number := range numbers {
+			if backup, err := loadBackup(j.folder(number)); err != nil || !slices.Contains(commands, backup.Command) {
+				others = true
+			} else if err := discardBackup(backup.Dir); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err == nil && !others {
+		// Each of the folders stays, rightly, if something else is in it.
+		for _, path := range []string{filepath.Join(j.Dir, mutexName), j.Dir, filepath.Dir(j.Dir)} {
+			_ = os.Remove(path)
+		}
+	}
+	return err
+}
+
 // exclusively runs work as the journal's only user, with the backups' numbers in
 // order. The system releases this lock when a process dies.
 func (j Journal) exclusively(work func(numbers []int) error) error {
 	if err := os.MkdirAll(j.Dir, privateDir); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(j.Dir, "mutex"))
+	lock := flock.New(filepath.Join(j.Dir, mutexName))
 	ctx, cancel := context.WithTimeout(context.Background(), journalPatience)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, firstRetry); errors.Is(err, context.DeadlineExceeded) {

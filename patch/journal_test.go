@@ -64,7 +64,7 @@ func (w workspace) write(plan *Plan) *Backup {
 func (w workspace) expect(want string) {
 	w.Helper()
 	var got []string
-	w.check(filepath.WalkDir(w.dir, func(path string, entry fs.DirEntry, err error) error {
+	w.check(filepath.WalkDir(w.dir, func(path string, _ fs.DirEntry, err error) error {
 		if name, _ := filepath.Rel(w.dir, path); err == nil && name != "." {
 			data, _ := os.ReadFile(path)
 			got = append(got, filepath.ToSlash(name)+"="+string(data))

@@ -45,7 +45,10 @@ func columnWidths(rows [][]Cell) []int {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], width(text.Safe(cell.Text)))
+			// The last cell of a short row spans the columns that the row lacks.
+			if i < len(row)-1 || len(row) >= len(rows[0]) {
+				widths[i] = max(widths[i], width(text.Safe(cell.Text)))
+			}
 		}
 	}
 	total := 0

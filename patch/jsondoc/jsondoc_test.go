@@ -41,9 +41,9 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 
 func TestEditsFollowTheFile(t *testing.T) {
 	for before, want := range map[string]string{
-		`{"a":1}`:                      `{"a":1,"k":true}`,
-		`{}`:                           `{"k": true}`,
-		`{ "k": 1, "k": 2 }`:           `{ "k": 1, "k": true }`,
+		`{"a":1}`:                        `{"a":1,"k":true}`,
+		`{}`:                             `{"k": true}`,
+		`{ "k": 1, "k": 2 }`:             `{ "k": 1, "k": true }`,
 		"\ufeff{\r\n\t\"a\": 1\r\n}\r\n": "\ufeff{\r\n\t\"a\": 1,\r\n\t\"k\": true\r\n}\r\n",
 	} {
 		if got := apply(parse(t, before).Set("k", "true")); got != want {
