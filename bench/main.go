@@ -70,6 +70,9 @@ func run(seed uint64, runs int, only, photo string) error {
 		}
 		fmt.Printf("| %s | %s | %s |\n", c.name, costs[0], costs[1])
 	}
+	if chosen.MatchString("plugin") {
+		missed = append(missed, stage.timePlugin())
+	}
 	return errors.Join(missed...)
 }
 

@@ -73,7 +73,7 @@ func stillPending(swaps []swap) ([]swap, error) {
 		case now.equal(s.to):
 			continue
 		case !now.equal(s.from):
-			return nil, &ChangedError{Path: s.target, Since: "it was read"}
+			return nil, fmt.Errorf("%w; run the command again", &ChangedError{Path: s.target, Since: "it was read"})
 		}
 		if err := s.adoptMode(); err != nil {
 			return nil, err
