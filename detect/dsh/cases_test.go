@@ -13,8 +13,13 @@ import (
 	"github.com/dsh-vision/dsh-vision/detect/dsh"
 )
 
-// oldest is the release that the oracle runs.
-const oldest = "0.1.0-rc.8"
+// A release of each generation.
+const (
+	oldest    = "0.1.0-rc.8" // which the oracle runs
+	middle    = "0.1.5-rc.2"
+	importing = "0.1.7-rc.2"
+	current   = "0.2.2-rc.5"
+)
 
 var moreHomes = flag.String("homes", "", "a folder of further homes, each with the oracle's expected.json")
 

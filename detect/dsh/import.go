@@ -36,3 +36,14 @@ func (p *Profile) previewImport(over *reading, kind rowKind, section *yamldoc.Pa
 		p.Import.Routes = append(p.Import.Routes, over.routes...)
 	}
 }
+
+// checkImportTargets finds the model sections that have no row to go to.
+func (p *Profile) checkImportTargets() {
+	for _, id := range []string{string(PiAI), string(DeepSeek), defaultModelSection} {
+		if section, row := p.Settings.Root.Pair(id), p.Row(id); section != nil && (row == nil || row.Disabled) {
+			fault := newFault(BadRow, section.Key.Span, LosesSection, "the profile has no running row with id %s", id)
+			fault.Section = id
+			p.Import.Faults = append(p.Import.Faults, fault)
+		}
+	}
+}

@@ -109,12 +109,15 @@ func shimTarget(program string) string {
 	if err != nil {
 		return ""
 	}
-	for word := range strings.SplitSeq(strings.ReplaceAll(string(script.Data), `\`, "/"), `"`) {
+	text := strings.ReplaceAll(string(script.Data), `\`, "/")
+	for _, word := range append(strings.Split(text, `"`), strings.Fields(text)...) {
 		if dir, ok := strings.CutSuffix(word, "/lib/bin.js"); ok {
 			if variable, relative, _ := strings.Cut(dir, "/"); strings.HasPrefix(variable, "$") || strings.HasPrefix(variable, "%") {
 				return filepath.Join(filepath.Dir(program), relative)
 			}
-			return dir
+			if filepath.IsAbs(dir) {
+				return dir
+			}
 		}
 	}
 	return ""

@@ -43,7 +43,7 @@ func (r *reading) piAIRoute(name, config *yamldoc.Node, path []string) {
 	r.routes = append(r.routes, route)
 	r.checkPiAIRoute(route)
 
-	shipped, _ := r.profile.home.Providers.Route(route.Name)
+	shipped := r.shippedRoute(route.Name)
 	byID := make(map[string]*catalog.Model, len(shipped.Models))
 	for i := range shipped.Models {
 		byID[shipped.Models[i].ID] = &shipped.Models[i]
@@ -78,6 +78,21 @@ func (r *reading) piAIRoute(name, config *yamldoc.Node, path []string) {
 		m.resolvePiAIInput()
 	}
 	route.serve(models)
+}
+
+// shippedRoute asks the catalog for a route. Listing the catalog's routes costs
+// more than asking for a few, and less than asking for thousands that it lacks.
+func (r *reading) shippedRoute(name string) catalog.Route {
+	const few = 100
+	providers := r.profile.home.Providers
+	if len(r.routes) == few {
+		r.catalogNames = providers.Names()
+	}
+	if len(r.routes) >= few && !slices.Contains(r.catalogNames, name) {
+		return catalog.Route{}
+	}
+	route, _ := providers.Route(name)
+	return route
 }
 
 // resolvePiAIInput takes the first of: the entry, the catalog, the route's

@@ -46,6 +46,7 @@ type Profile struct {
 	Import *Import
 
 	home       *Home
+	running    map[string]bool // the packages of the rows that are not disabled
 	modelsRead int
 }
 
@@ -56,7 +57,7 @@ type DefaultModel struct {
 }
 
 func (h *Home) loadProfile(name string) (*Profile, error) {
-	p := &Profile{Name: name, Dir: filepath.Join(h.Dir, "profiles", name), home: h}
+	p := &Profile{Name: name, Dir: filepath.Join(h.Dir, "profiles", name), home: h, running: map[string]bool{}}
 	if err := errors.Join(p.loadBundles(), p.loadPatches()); err != nil {
 		return nil, err
 	}

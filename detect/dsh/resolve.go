@@ -69,7 +69,13 @@ func (p *Profile) resolve() error {
 			return fmt.Errorf("profile %s has more than the limit of %d models", p.Name, maxModels)
 		}
 	}
+	if !p.running[piAIPackage] { // provider rows wait for the adapter
+		p.Routes = slices.DeleteFunc(p.Routes, func(route *Route) bool { return route.Adapter == PiAI })
+	}
 	p.Routes = lastOfEachName(p.Routes)
+	if p.Import != nil {
+		p.checkImportTargets()
+	}
 	if p.Status() == BootFailed {
 		p.Routes, p.Unserved = nil, append(p.Models(), p.Unserved...)
 	}
@@ -180,12 +186,10 @@ func (p *Profile) read(row *Row, kind rowKind, section *yamldoc.Node) *reading {
 
 // checkRouteNames finds a pi-ai route that takes a DeepSeek adapter's name.
 func (r *reading) checkRouteNames() {
+	running := r.profile.running
 	for _, route := range r.routes {
-		taken := func(row *Row) bool {
-			kind, _ := r.profile.kindOf(row)
-			return !row.Disabled && (kind.adapter == DeepSeek && route.Name == "deepseek-official" || kind.adapter == DeepSeekAccount && route.Name == "deepseek-account")
-		}
-		if (route.Name == "deepseek-official" || route.Name == "deepseek-account") && slices.ContainsFunc(r.profile.Rows, taken) {
+		if route.Name == "deepseek-official" && (running[deepSeekPackage] || running[deepSeekKeyPackage]) ||
+			route.Name == "deepseek-account" && running[deepSeekAccountPackage] {
 			r.route = route.Name
 			r.fail(BadValue, LosesSection, route.Span, "the DeepSeek adapter already serves a route named %s; rename this one", route.Name)
 		}

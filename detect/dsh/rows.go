@@ -84,7 +84,7 @@ func (p *Profile) compose() {
 			}
 		}
 	}
-	p.flatten(&c.root)
+	p.flatten(&c.root, map[string]bool{})
 }
 
 func (c *composer) apply(item *yamldoc.Node) (reason SkipReason, applied bool) {
@@ -135,7 +135,9 @@ func (c *composer) set(row *Row, item *yamldoc.Node, reachable bool) {
 	}
 }
 
-func (p *Profile) flatten(group *Row) {
+// flatten lists the rows that run. The loader keeps one row for an id: the last
+// of its siblings, and an outer one before one in a group.
+func (p *Profile) flatten(group *Row, taken map[string]bool) {
 	last := map[string]*Row{}
 	for _, row := range group.children {
 		if last[row.ID] != nil && row.ID != "" && p.home.Release.Generation == GenerationA {
@@ -144,18 +146,20 @@ func (p *Profile) flatten(group *Row) {
 		}
 		last[row.ID] = row
 	}
-	for _, row := range group.children {
-		if row.ID != "" && last[row.ID] != row {
-			continue
-		}
+	running := slices.DeleteFunc(group.children, func(row *Row) bool { return row.ID != "" && (last[row.ID] != row || taken[row.ID]) })
+	for _, row := range running {
+		taken[row.ID] = true
+	}
+	for _, row := range running {
 		row.Disabled, row.decider = group.Disabled || row.disabled.Truthy() && !isExpression(row.disabled), group.decider
 		if isExpression(row.disabled) {
 			row.decider = row.disabled
 		}
 		row.Uncertain = row.decider != nil
+		p.running[row.Name] = p.running[row.Name] || !row.Disabled
 		p.checkRow(row)
 		p.Rows = append(p.Rows, row)
-		p.flatten(row)
+		p.flatten(row, taken)
 	}
 }
 

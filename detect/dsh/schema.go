@@ -22,7 +22,8 @@ type reading struct {
 	// unserved are the models that faults have taken out of routes.
 	unserved []*Model
 
-	route, id string // where the pass has got to
+	catalogNames []string
+	route, id    string // where the pass has got to
 }
 
 func (r *reading) fail(kind FaultKind, loss Loss, span patch.Span, format string, args ...any) *Fault {

@@ -136,3 +136,19 @@ func TestDiffHidesSecretsOnBothSides(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func FuzzMaskKeepsTheLayout(f *testing.F) {
+	f.Add(inRoute("headers: {a: &k b, c: *k} # key: x\nbaseURL: https://a:b@c/?d=e#f\n# 密钥：g\nargs: [--token, h]"))
+	layer := openSettings(f, "").Settings.File
+	f.Fuzz(func(t *testing.T, text string) {
+		shown := layer.Mask([]byte(text))
+		if len(shown) != len(text) {
+			t.Fatalf("%q became %q", text, shown)
+		}
+		for i, b := range shown {
+			if b != text[i] && (b != '*' || text[i] == '\n' || text[i] == '\r') {
+				t.Fatalf("%q became %q", text, shown)
+			}
+		}
+	})
+}

@@ -12,15 +12,19 @@ import (
 // is an *OptionError.
 func (h *Home) Select(selectors ...string) ([]*Model, error) {
 	var models []*Model
-	seen := map[*Model]bool{}
+	type identity struct {
+		route *Route
+		id    string
+	}
+	seen := map[identity]bool{}
 	for _, selector := range selectors {
 		matches := Match(selector, h.Candidates(selector))
 		if len(matches) == 0 {
 			return nil, h.NoMatch(selector)
 		}
 		for _, m := range matches {
-			if !seen[m] {
-				seen[m], models = true, append(models, m)
+			if key := (identity{m.Route, m.ID}); !seen[key] {
+				seen[key], models = true, append(models, m)
 			}
 		}
 	}

@@ -178,7 +178,8 @@ func checkEdits(t *testing.T, text, word string, dialect yamldoc.Dialect) (resul
 func isExotic(root *yamldoc.Node, text string, dialect yamldoc.Dialect) bool {
 	oddKey := func(pair *yamldoc.Pair) bool {
 		key := pair.Key
-		return key.Kind != yamldoc.String && key.Kind != yamldoc.Number || key.Text == "new key" || key.Text == "<<" || key.Shared()
+		return key.Kind != yamldoc.String && key.Kind != yamldoc.Number || key.Text == "new key" || key.Text == "<<" || key.Shared() ||
+			strings.ContainsAny(key.Span.Text(), "\r\n")
 	}
 	emptyItem := func(item *yamldoc.Node) bool { return item.Span.Start == item.Span.End } // js-yaml misplaces what follows one
 	return slices.ContainsFunc(nodes(root), func(n *yamldoc.Node) bool {

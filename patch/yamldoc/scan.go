@@ -153,6 +153,7 @@ func (s *scanner) directive() {
 		s.text = append(s.text, "%YAML 1.1"...)
 	case "%TAG":
 		s.copyText(end)
+		s.values += MaxValues / 100 // yaml.v3 compares each with all before it
 	}
 	s.at = end
 }
@@ -170,7 +171,7 @@ func (s *scanner) colon() token {
 	s.put(':')
 	// yaml.v3 reads on through `{input:[text]}` and `{off:, on: x}` without a space.
 	if next := byteAt(s.data, s.at); next == '\r' && s.breakAt(s.at) == 0 || isFlowIndicator(next) && s.last != closedToken {
-		s.text, s.padded[s.at] = append(s.text, ' '), true
+		s.pad()
 	}
 	if !s.inBraces() {
 		s.values += 2
@@ -202,7 +203,9 @@ func (s *scanner) inBraces() bool { return len(s.brackets) > 0 && s.brackets[len
 func (s *scanner) property(c byte) token {
 	end := wordEnd(s.data, s.at)
 	if c == '!' {
-		s.copyText(end)
+		if s.copyText(end); isFlowIndicator(byteAt(s.data, end)) {
+			s.pad() // yaml.v3 would take it into the tag
+		}
 		return openToken
 	}
 	for s.put(rune(c)); s.at < end; {

@@ -33,6 +33,8 @@ func (s *scanner) putStandIn(r rune) {
 	s.swapped = true
 }
 
+func (s *scanner) pad() { s.text, s.padded[s.at] = append(s.text, ' '), true }
+
 // copyText writes scalar text up to end, on one line.
 func (s *scanner) copyText(end int) {
 	for s.at < end {

@@ -44,12 +44,11 @@ type entry struct {
 }
 
 func (m *masker) entry(line, start, end int) entry {
-	const most = 200 // of a key, and of as much of a value as any rule reads
-	content := bytes.TrimLeft(m.data[start:end], " \t#-[{\ufeff")
+	content := bytes.TrimLeft(bytes.TrimPrefix(m.data[start:end], []byte("\ufeff")), " \t#-[{")
 	e := entry{column: end - len(content) - line, start: end - len(content), end: end}
 	e.isName = m.names[e.start]
 	e.isItem = bytes.Contains(m.data[start:e.start], []byte("- "))
-	if colon := bytes.IndexAny(content[:min(len(content), most)], ":："); colon >= 0 {
+	if colon := bytes.IndexFunc(content[:min(len(content), longestValue)], isColon); colon >= 0 {
 		_, size := utf8.DecodeRune(content[colon:])
 		key, spaced := strings.Trim(string(content[:colon]), `"' `), colon+size == len(content) || isSpace(content[colon+size])
 		if !strings.ContainsFunc(key, isSeparator) && (spaced || isHarmlessKey(key) || namesSecret(key)) {
@@ -57,7 +56,7 @@ func (m *masker) entry(line, start, end int) entry {
 		}
 	}
 	e.start = end - len(content)
-	e.value = strings.Trim(string(content[:min(len(content), most)]), "\"', \t")
+	e.value = strings.Trim(string(content[:min(len(content), longestValue)]), "\"', \t")
 	return e
 }
 
@@ -110,14 +109,16 @@ func (m *masker) assignments(start, end int) {
 			}
 			at += size
 		}
-		key := m.data[name:at]
-		rest := bytes.TrimLeft(m.data[at:end], "\"'\\ \t")
+		key, rest := m.data[name:at], m.data[at:end]
+		if len(key) > 0 {
+			rest = bytes.TrimLeft(rest, "\"'\\ \t")
+		}
 		sign, size := utf8.DecodeRune(rest)
 		switch {
 		case len(key) == 0 || len(key) > 100:
 		case bytes.HasPrefix(rest, []byte("://")):
-			at = min(wordEnd(m.data, at), end) // a URL has rules of its own
-		case sign == ':' || sign == '=' || sign == '：':
+			at = wordEnd(m.data[:end], at) // a URL has rules of its own
+		case isColon(sign) || sign == '=':
 			if value := bytes.TrimLeft(rest[size:], " \t"); assignsSecret(string(key), value) {
 				m.hide(end-len(value), end)
 				return
@@ -132,7 +133,10 @@ func (m *masker) assignments(start, end int) {
 }
 
 func assignsSecret(key string, rest []byte) bool {
-	text := string(rest[:min(len(rest), 200)])
+	if !marksSecret(key, "?") {
+		return false
+	}
+	text := string(rest[:min(len(rest), longestValue)])
 	first, _, _ := strings.Cut(text, " ")
 	first = strings.Trim(first, `"',}`)
 	return marksSecret(key, first) && !strings.HasPrefix(first, "https://") && (!isProse(text) || strings.Contains(strings.ToLower(key), "authorization"))
@@ -154,5 +158,7 @@ func isProse(text string) bool {
 func isSeparator(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' && r != '.' && r != '<'
 }
+
+func isColon(r rune) bool { return r == ':' || r == '：' }
 
 func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\r' || b == '\n' }

@@ -34,6 +34,9 @@ func Text(data []byte) []byte {
 	return m.out
 }
 
+// longestValue bounds what a rule reads of a value, since a file may be one line.
+const longestValue = 200
+
 // masker reads data and writes to out, so that no rule blinds another.
 type masker struct {
 	data, out []byte
@@ -108,7 +111,7 @@ func (m *masker) hidePair(pair *yamldoc.Pair) {
 	if value := pair.Value; value.Kind == yamldoc.Null || value.Is(yamldoc.String) && value.Text == "" {
 		start := pair.Key.Written().End
 		start += len(m.data[start:]) - len(bytes.TrimLeft(m.data[start:], ": \t"))
-		if end := wordEnd(m.data, start); end > start+1 && strings.IndexByte("!&#", m.data[start]) >= 0 {
+		if end := wordEnd(m.data[:min(start+longestValue, len(m.data))], start); end > start+1 && strings.IndexByte("!&#", m.data[start]) >= 0 {
 			m.hide(start, end)
 		}
 	}

@@ -31,19 +31,25 @@ func namesSecret(key string) bool {
 	case "env", "ak", "sk", "pat", "pass", "pwd", "jwt", "dsn":
 		return true
 	}
-	key = strings.ToLower(key)
+	if key = strings.ToLower(key); !hasSecretWord(key) {
+		return false
+	}
 	for _, harmless := range [...]string{"maxtokens", "tokenizer", "keyword", "keybinding", "keyboard", "keymap", "hotkey"} {
 		key = strings.ReplaceAll(key, harmless, "")
 	}
+	return hasSecretWord(key) && key != "author" && key != "authors"
+}
+
+func hasSecretWord(key string) bool {
 	for _, word := range [...]string{
-		"key", "token", "secret", "passw", "passphrase", "credential", "cookie", "header", "bearer", "signature", "webhook",
+		"key", "token", "auth", "secret", "passw", "passphrase", "credential", "cookie", "header", "bearer", "signature", "webhook",
 		"密钥", "秘钥", "密码", "令牌",
 	} {
 		if strings.Contains(key, word) {
 			return true
 		}
 	}
-	return strings.Contains(key, "auth") && key != "author" && key != "authors"
+	return false
 }
 
 // isSecretFlag reports whether a command's next argument is a secret.
