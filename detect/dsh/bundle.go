@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -138,7 +137,7 @@ func (p *Profile) bundleLayers(bundle *Bundle, shipped bool) (layers []*Layer, r
 	}
 	for _, relative := range paths {
 		path := filepath.Join(bundle.Dir, relative.Text())
-		if info, err := os.Stat(path); err != nil || info.IsDir() {
+		if !isFile(path) {
 			return nil, "lacks its patch file", nil
 		}
 		layer, err := p.home.layer(path, BundleLayer, "")

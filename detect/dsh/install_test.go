@@ -60,8 +60,8 @@ func (m machine) shim(dir, script string) {
 	}
 }
 
-func (m machine) linkHome(version string) {
-	m.link("home/profiles/node_modules/@deepseek-ai/dsh", m.install("linked", version))
+func (m machine) linkHome() {
+	m.link("home/profiles/node_modules/@deepseek-ai/dsh", m.install("linked", oldest))
 }
 
 func (m machine) onPath(version string) {
@@ -76,7 +76,7 @@ func TestFindsTheInstall(t *testing.T) {
 		want string // the release and the top folder of its install
 		make func(machine)
 	}{
-		{"home link", oldest + " linked", func(m machine) { m.linkHome(oldest) }},
+		{"home link", oldest + " linked", func(m machine) { m.linkHome() }},
 		{"link on PATH", current + " lib", func(m machine) {
 			if runtime.GOOS == "windows" {
 				m.Skip("npm makes no links on Windows")
@@ -111,12 +111,12 @@ func TestFindsTheInstall(t *testing.T) {
 			m.onPath("0.1.0-rc.6")
 			m.write("bin/node_modules/@deepseek-ai/dsh-base/package.json", `{"version": "`+oldest+`"}`)
 		}},
-		{"the link names the old dsh that ran last", oldest + " linked", func(m machine) { m.linkHome(oldest); m.onPath(middle) }},
-		{"a new dsh leaves the link stale", current + " bin", func(m machine) { m.linkHome(oldest); m.onPath(current) }},
-		{"an import shows the link is stale", current + " none", func(m machine) { m.linkHome(oldest); m.write(imported, "") }},
+		{"the link names the old dsh that ran last", oldest + " linked", func(m machine) { m.linkHome(); m.onPath(middle) }},
+		{"a new dsh leaves the link stale", current + " bin", func(m machine) { m.linkHome(); m.onPath(current) }},
+		{"an import shows the link is stale", current + " none", func(m machine) { m.linkHome(); m.write(imported, "") }},
 		{"an import shows the cache is stale", current + " none", func(m machine) { m.install("cache/_npx/a", oldest); m.write(imported, "") }},
 		{"npx has run a new dsh since", importing + " cache", func(m machine) {
-			m.linkHome(oldest)
+			m.linkHome()
 			m.write(imported, "")
 			m.install("cache/_npx/a", importing)
 		}},

@@ -151,10 +151,11 @@ func TestPendingImport(t *testing.T) {
 			for _, route := range pending.Routes {
 				models = append(models, route.Models...)
 			}
-			reason := ""
+			var reasons []string
 			for _, fault := range pending.Faults {
-				reason += fault.Reason
+				reasons = append(reasons, fault.Reason)
 			}
+			reason := strings.Join(reasons, "; ")
 			if names(models) != c.routes || !strings.Contains(reason, c.reason) || c.reason == "" && reason != "" {
 				t.Errorf("imports %q, and rejects with %q", names(models), reason)
 			}

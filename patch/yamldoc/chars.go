@@ -26,12 +26,10 @@ func isDocumentMarker(data []byte, at int) bool {
 	return (bytes.HasPrefix(data[at:], []byte("---")) || bytes.HasPrefix(data[at:], []byte("..."))) && isBlank(byteAt(data, at+3))
 }
 
-func advance(data []byte, at, characters int) int {
-	for ; characters > 0 && at < len(data); characters-- {
-		_, size := utf8.DecodeRune(data[at:])
-		at += size
-	}
-	return at
+// advance passes one character.
+func advance(data []byte, at int) int {
+	_, size := utf8.DecodeRune(data[at:])
+	return at + size
 }
 
 func spacesAt(data []byte, at int) int { return len(data) - at - len(bytes.TrimLeft(data[at:], " ")) }

@@ -14,7 +14,7 @@ const tabIndents = "a tab indents this line, and YAML allows only spaces"
 
 func (s *scanner) reject(at int, reason string) {
 	if s.fault == nil {
-		s.fault = &patch.SyntaxError{Span: s.file.Span(at, advance(s.data, at, 1)), Reason: reason}
+		s.fault = &patch.SyntaxError{Span: s.file.Span(at, advance(s.data, at)), Reason: reason}
 	}
 }
 

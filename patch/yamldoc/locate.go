@@ -24,7 +24,7 @@ func (c *cursor) offset(line, column int) int {
 		c.line, c.column, c.at = line, 1, c.shadow.lines[max(line, 1)-1]
 	}
 	for ; c.column < column; c.column++ {
-		if c.at = advance(c.data, c.at, 1); len(c.shadow.padded) > 0 && c.shadow.padded[c.at] {
+		if c.at = advance(c.data, c.at); len(c.shadow.padded) > 0 && c.shadow.padded[c.at] {
 			c.column++
 		}
 	}
@@ -94,7 +94,7 @@ func textEnd(data []byte, at int, value string) int {
 	const blanks = " \t\r\n"
 	for _, r := range value {
 		if r >= utf8.RuneSelf || !isOneOf(byte(r), blanks) {
-			at = advance(data, len(data)-len(bytes.TrimLeft(data[at:], blanks)), 1)
+			at = advance(data, len(data)-len(bytes.TrimLeft(data[at:], blanks)))
 		}
 	}
 	return at

@@ -25,7 +25,7 @@ const standInBackslash = string(rune(standInBase + '\\'))
 
 // put writes r in place of the character at hand.
 func (s *scanner) put(r rune) {
-	s.text, s.at = utf8.AppendRune(s.text, r), advance(s.data, s.at, 1)
+	s.text, s.at = utf8.AppendRune(s.text, r), advance(s.data, s.at)
 }
 
 func (s *scanner) putStandIn(r rune) {
