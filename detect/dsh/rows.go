@@ -84,7 +84,12 @@ func (p *Profile) compose() {
 			}
 		}
 	}
-	p.flatten(&c.root, map[string]bool{})
+	p.flatten(&c.root)
+	p.Rows = lastOfEachID(p.Rows)
+	for _, row := range p.Rows {
+		p.running[row.Name] = p.running[row.Name] || !row.Disabled
+		p.checkRow(row)
+	}
 }
 
 func (c *composer) apply(item *yamldoc.Node) (reason SkipReason, applied bool) {
@@ -135,32 +140,33 @@ func (c *composer) set(row *Row, item *yamldoc.Node, reachable bool) {
 	}
 }
 
-// flatten lists the rows that run. The loader keeps one row for an id: the last
-// of its siblings, and an outer one before one in a group.
-func (p *Profile) flatten(group *Row, taken map[string]bool) {
-	last := map[string]*Row{}
+func (p *Profile) flatten(group *Row) {
+	seen := map[string]bool{}
 	for _, row := range group.children {
-		if last[row.ID] != nil && row.ID != "" && p.home.Release.Generation == GenerationA {
+		if seen[row.ID] && row.ID != "" && p.home.Release.Generation == GenerationA {
 			p.Faults = append(p.Faults, newFault(BadRow, row.Items[0].Get("id").Written(), LosesBoot,
 				"a second row with id %s is inserted; to change the first, drop the `insert`", shown(row.ID)))
 		}
-		last[row.ID] = row
+		seen[row.ID] = true
 	}
-	running := slices.DeleteFunc(group.children, func(row *Row) bool { return row.ID != "" && (last[row.ID] != row || taken[row.ID]) })
-	for _, row := range running {
-		taken[row.ID] = true
-	}
-	for _, row := range running {
+	for _, row := range lastOfEachID(group.children) {
 		row.Disabled, row.decider = group.Disabled || row.disabled.Truthy() && !isExpression(row.disabled), group.decider
 		if isExpression(row.disabled) {
 			row.decider = row.disabled
 		}
 		row.Uncertain = row.decider != nil
-		p.running[row.Name] = p.running[row.Name] || !row.Disabled
-		p.checkRow(row)
 		p.Rows = append(p.Rows, row)
-		p.flatten(row, taken)
+		p.flatten(row)
 	}
+}
+
+// lastOfEachID keeps what the loader runs: one row for an id, in whichever group.
+func lastOfEachID(rows []*Row) []*Row {
+	last := make(map[string]*Row, len(rows))
+	for _, row := range rows {
+		last[row.ID] = row
+	}
+	return slices.DeleteFunc(rows, func(row *Row) bool { return row.ID != "" && last[row.ID] != row })
 }
 
 // checkRow finds an inserted row that names no plugin to load.

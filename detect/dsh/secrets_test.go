@@ -58,7 +58,7 @@ func TestSecretsAreHiddenByTheirPlace(t *testing.T) {
 		"headers:\n  Team: >-\n    SECRET", "headers:\n  Team: \"a\n    SECRET\"", "headers:\n  Team: a # SECRET", "headers:\nAuthorization: Basic SECRET",
 		"X-Team: SECRET", "headers:\nMy-Team: SECRET", "name: &k SECRET\nheaders: {Team: *k}", "common: &h\n  Team: SECRET\nheaders: *h", "common: &h {Team: SECRET}\nheaders:\n  <<: *h",
 
-		"# apiKeyEnv: SECRET", "#apiKey:SECRET", "# old key: SECRET", "# apiKey: SECRET # the old one", "# 密钥：SECRET", "# export MY_KEY=SECRET",
+		"# apiKeyEnv: SECRET", "#apiKey:SECRET", "# old key: SECRET from the lab", "# 密钥：旧的 SECRET", "# webhook: https://h/SECRET", "# apiKey: SECRET # the old one", "# 密钥：SECRET", "# export MY_KEY=SECRET",
 		"# headers:\n#   Team: SECRET", "##  headers:\n##    Team: a\n##\n##    Other: SECRET", "headers:\n  Team: a\n  # Other: SECRET",
 		"headers:\n  Team: a\n## Other: SECRET", "# headers: {Team: a, Other: SECRET}", "# {api: x, headers: {Team: SECRET}}", "# apiKey: |\n#   SECRET",
 		`# "headers": {` + "\n" + `#   "Team": "SECRET"`, "# Authorization: Basic SECRET for the lab", "# curl -H 'Team: SECRET'", "# Bearer SECRET",
@@ -69,14 +69,14 @@ func TestSecretsAreHiddenByTheirPlace(t *testing.T) {
 		`baseURL: "https:\/\/me:SECRET@h"`, "baseURL: \"https://h/v1?k=a\\\n  SECRET\"", "proxy: me:SECRET@h.example:8080", "# https://me:SECRET@h",
 
 		"env:\n  ANY: SECRET", "env: [ANY=SECRET]", "common: &e {ANY: SECRET}\nenv: *e", "args: [--api-key, SECRET]", "args:\n  - --token=SECRET",
-		"args: [-H, 'Team: SECRET']", "command: run --password SECRET", "command: MY_TOKEN=SECRET run", "auth: {user: me, value: SECRET}",
+		"args: [-H, 'Team: SECRET']", "command: run --password SECRET", "note: |\n  headers: Team SECRET\n  and more", "command: MY_TOKEN=SECRET run", "auth: {user: me, value: SECRET}",
 	} {
 		settings := inRoute(strings.ReplaceAll(lines, "SECRET", "swordfish"))
 		t.Run(lines, func(t *testing.T) {
 			assertHidden(t, settings, "swordfish")
 			assertHidden(t, "\ufeff"+strings.ReplaceAll(settings, "\n", "\r\n"), "swordfish")
 			assertHidden(t, settings+"broken: [\n", "swordfish")
-			assertHidden(t, strings.ReplaceAll(settings, "\n", "\r"), "swordfish")
+			assertHidden(t, "# mine\r"+strings.ReplaceAll(settings, "\n", "\r"), "swordfish")
 			assertHidden(t, "\xff\xfe"+strings.Join(strings.Split(settings, ""), "\x00"), "s\x00w\x00o\x00r\x00d")
 		})
 	}
@@ -94,6 +94,8 @@ func TestTokensAreHiddenAnywhere(t *testing.T) {
 	}
 	const pasted = "sk-0f3a9c1d2b4e5f60718293a4"
 	assertHidden(t, inRoute("baseURL: http://h")+"        - id: "+pasted+"\n        - id: "+pasted+"\n", pasted[3:])
+	assertHidden(t, `{"a":{"headers":{"Team":"swordfish"},"apiKeyEnv":"marlin","u":"https://h?k=tuna"}}`, "swordfish", "marlin", "tuna")
+	assertHidden(t, `{"a":{"id":"m","headers":{"Team":"swordfish"},"apiKeyEnv":"marlin"}`, "swordfish", "marlin")
 	assertHidden(t, inRoute("apiKeyEnv: 123456\nkeyEnv: HUNTER2\napiKeyEnv2: A # was abc123"), "123456", "HUNTER2", "abc123")
 }
 

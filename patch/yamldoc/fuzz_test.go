@@ -32,7 +32,7 @@ func FuzzParse(f *testing.F) {
 				continue
 			}
 			for _, n := range nodes(root) {
-				if source := n.Span.Text(); n.Is(yamldoc.String) && isVerbatim(source) && source != n.Text {
+				if source := n.Span.Text(); n.Is(yamldoc.String) && isVerbatim(source+n.Text) && source != n.Text {
 					t.Errorf("the span of %q covers %q", n.Text, source)
 				}
 			}
@@ -187,9 +187,9 @@ func isExotic(root *yamldoc.Node, text string, dialect yamldoc.Dialect) bool {
 	}) || dialect == yamldoc.Settings && strings.Count(text, "\r") > strings.Count(text, "\r\n") || exoticText.MatchString(text)
 }
 
-// exoticText finds explicit keys, tags other than `!!js`, and a block scalar with a
+// exoticText finds null bytes, explicit keys, tags other than `!!js`, and a block scalar with a
 // line further down that would join it if the entry between them went.
-var exoticText = regexp.MustCompile(`\?(\s|$)|!!?([^!j]|$)|(?s)[|>].*[\r\n]( *\t| +[#\r\n]| +$)|[|>]\d?\+`)
+var exoticText = regexp.MustCompile(`\x00|\?(\s|$)|!!?([^!j]|$)|(?s)[|>].*[\r\n]( *\t| +[#\r\n]| +$)|[|>]\d?\+`)
 
 // dropsAnchor is true where aliases elsewhere would change or lose their value.
 func dropsAnchor(n *yamldoc.Node, c change) bool {

@@ -2,6 +2,7 @@ package mask
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -38,8 +39,7 @@ func (m *masker) line(start, end int, parsed bool) {
 type entry struct {
 	column     int
 	key, value string
-	start, end int // of the value
-	isItem     bool
+	start, end int  // of the value
 	isName     bool // the user chose the key
 }
 
@@ -47,7 +47,6 @@ func (m *masker) entry(line, start, end int) entry {
 	content := bytes.TrimLeft(bytes.TrimPrefix(m.data[start:end], []byte("\ufeff")), " \t#-[{")
 	e := entry{column: end - len(content) - line, start: end - len(content), end: end}
 	e.isName = m.names[e.start]
-	e.isItem = bytes.Contains(m.data[start:e.start], []byte("- "))
 	if colon := bytes.IndexFunc(content[:min(len(content), longestValue)], isColon); colon >= 0 {
 		_, size := utf8.DecodeRune(content[colon:])
 		key, spaced := strings.Trim(string(content[:colon]), `"' `), colon+size == len(content) || isSpace(content[colon+size])
@@ -88,12 +87,9 @@ func (m *masker) unparsed(e entry, secret bool) {
 	}
 }
 
-// commentedOut hides what was a value under a secret key, and leaves prose.
+// commentedOut hides a comment that lies under a secret key.
 func (m *masker) commentedOut(e entry) {
-	if e.key == "" && e.start == e.end {
-		return // an empty comment ends no block
-	}
-	if m.within(e, false) && (e.key != "" || e.isItem || !isProse(e.value)) {
+	if (e.key != "" || e.start < e.end) && m.within(e, false) { // an empty comment ends no block
 		m.hide(e.start, e.end)
 	}
 }
@@ -139,19 +135,23 @@ func assignsSecret(key string, rest []byte) bool {
 	text := string(rest[:min(len(rest), longestValue)])
 	first, _, _ := strings.Cut(text, " ")
 	first = strings.Trim(first, `"',}`)
-	return marksSecret(key, first) && !strings.HasPrefix(first, "https://") && (!isProse(text) || strings.Contains(strings.ToLower(key), "authorization"))
+	isPointer := strings.HasPrefix(first, "https://") && strings.EqualFold(key, "key") // where to get one
+	return marksSecret(key, first) && !isPointer && !isRemark(text)
 }
 
-// isProse tells a remark, as in `# key: ask your admin`, from a value.
-func isProse(text string) bool {
-	words := strings.Fields(text)
-	switch {
-	case len(words) == 0 || strings.ContainsAny(text[:1], `"'{[`):
-		return false
-	case text[0] >= utf8.RuneSelf:
-		return !strings.ContainsFunc(text, func(r rune) bool { return r >= '0' && r <= '9' })
+// isRemark tells prose, as in `# key: ask your admin`, from a value. In doubt it is a value.
+func isRemark(text string) bool {
+	if text != "" && text[0] >= utf8.RuneSelf {
+		for _, run := range runs([]byte(text)) {
+			if len(run) > len("dsh") {
+				return false
+			}
+		}
+		return true
 	}
-	return len(words) > 2 && !strings.ContainsAny(words[1], "#(") && !strings.ContainsFunc(words[0]+words[1], func(r rune) bool { return !unicode.IsLetter(r) && r != ',' })
+	first, rest, _ := strings.Cut(strings.ToLower(text), " ")
+	openers := []string{"ask", "get", "see", "set", "put", "read", "leave", "from", "in", "if", "not", "only", "the", "a", "an", "your"}
+	return slices.Contains(openers, first) && strings.Contains(rest, " ") && !strings.ContainsAny(rest, ":=\"'0123456789")
 }
 
 // isSeparator is true of what cannot be part of a key's name.

@@ -16,12 +16,14 @@ import (
 func File(data []byte, root *yamldoc.Node) []byte {
 	m := &masker{data: data, out: slices.Clone(data), ids: map[int]bool{}, names: map[int]bool{}, block: -1}
 	m.walk(root, "")
+	// After a lone CR, what looks like a line of its own may be part of a comment to dsh.
+	parsed := root != nil && bytes.Count(data, []byte("\r")) == bytes.Count(data, []byte("\r\n"))
 	for start := 0; start < len(data); {
 		end := start
 		for end < len(data) && data[end] != '\n' && data[end] != '\r' {
 			end++
 		}
-		m.line(start, end, root != nil)
+		m.line(start, end, parsed)
 		start = end + 1
 	}
 	return m.out
