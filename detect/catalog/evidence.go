@@ -35,9 +35,9 @@ func (e evidence) find(key modelid.Key) (merged tally.Row, found bool) {
 	return merged, found
 }
 
-// settled reports whether the id is too widely listed to be worth reading more for.
-func (e evidence) settled(id string) bool {
-	row, _ := e.find(modelid.Parse(id).Key)
+// settled reports whether the key is too widely listed to be worth reading more for.
+func (e evidence) settled(key modelid.Key) bool {
+	row, _ := e.find(key)
 	return row.Key.Versioned() && row.Total() >= wellKnown
 }
 
@@ -127,7 +127,8 @@ func (e evidence) blindNamesake(key modelid.Key, family tally.Row) (tally.Row, b
 	prefix := string(key.Stem()) + "-"
 	for _, table := range e {
 		for row := range table.WithPrefix(prefix) {
-			if unicode.IsDigit(rune(row.Key[len(prefix)])) && decide(row) == TextOnly && (thin || row.Total() > 1) {
+			covered := unicode.IsDigit(rune(row.Key[len(prefix)])) && !row.Key.SuggestsUnlocking()
+			if covered && leansAgainst(row, Sees) && (thin || row.Total() > 1) {
 				return row, true
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
@@ -43,8 +44,15 @@ func openInstall(pkg fs.FS) (*Providers, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Providers{version: version, store: install{pkg, strings.ToLower(string(index))}}, nil
+	in := install{pkg, strings.ToLower(string(index))}
+	providers := &Providers{version: version, store: in}
+	if !counted(version) {
+		providers.additions = &additions{entries: sync.OnceValue(in.entries)}
+	}
+	return providers, nil
 }
+
+func dataFile(provider string) string { return dataDir + "/" + provider + ".json" }
 
 // install reads a pi-ai package. Models are JSON, but which providers exist and
 // their own endpoints are stated only in its compiled JavaScript.
@@ -60,7 +68,7 @@ func (in install) read(name string) string {
 }
 
 func (in install) names() []string {
-	files, _ := fs.Glob(in.pkg, dataDir+"/*.json")
+	files, _ := fs.Glob(in.pkg, dataFile("*"))
 	var names []string
 	for _, file := range files {
 		if name := strings.TrimSuffix(path.Base(file), ".json"); in.builtin(name) {
@@ -81,7 +89,7 @@ func (in install) route(name string) Route {
 	if !in.builtin(name) {
 		return Route{}
 	}
-	return Route{BaseURL: in.baseURL(name), Models: chatModels(in.read(dataDir + "/" + name + ".json"))}
+	return Route{BaseURL: in.baseURL(name), Models: chatModels(in.read(dataFile(name)))}
 }
 
 // baseURL finds the provider's baseUrl option: a string, or a constant that is

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	_ "embed"
-	"slices"
 	"strings"
 
 	"github.com/dsh-vision/dsh-vision/detect/catalog/internal/modelid"
@@ -44,8 +43,10 @@ const maxIDLength = 512
 // installed may be nil; a release that the embedded data does not cover adds to it.
 func Lookup(id string, installed *Providers) Match {
 	known := evidence{tally.Table(embeddedVotes)}
-	if installed != nil && !counted(installed.version) && !known.settled(id) {
-		known = append(known, installed.votes())
+	if installed != nil && installed.additions != nil && len(id) <= maxIDLength {
+		if key := modelid.Parse(id).Key; !key.Generic() && !known.settled(key) {
+			known = append(known, installed.additions.about(key))
+		}
 	}
 	return known.match(id)
 }
@@ -54,25 +55,6 @@ func Lookup(id string, installed *Providers) Match {
 func counted(piVersion string) bool {
 	header, _, _ := strings.Cut(embeddedVotes, "\n# key")
 	return strings.Contains(header, "/pi-ai@"+piVersion+" ")
-}
-
-// votes tallies the whole catalog on first use.
-func (p *Providers) votes() tally.Table {
-	p.tallyOnce.Do(func() {
-		var listings []tally.Listing
-		for _, name := range p.Names() {
-			route, _ := p.Route(name)
-			for _, model := range route.Models {
-				listing := tally.Listing{Provider: name, ID: model.ID, Kind: tally.Text}
-				if slices.Contains(model.Input, "image") {
-					listing.Kind = tally.Vision
-				}
-				listings = append(listings, listing)
-			}
-		}
-		p.tally = tally.Build(listings)
-	})
-	return p.tally
 }
 
 func (e evidence) match(id string) Match {
@@ -99,6 +81,9 @@ func (e evidence) judge(key modelid.Key) Match {
 		return Match{Reason: notChat}
 	}
 	if match, ok := e.listed(key); ok {
+		if match.Verdict == Sees && key.SuggestsUnlocking() {
+			return doubt(Sees, "several fine-tunes go by such a name, and not all of them take images")
+		}
 		return match
 	}
 	if key.SuggestsVision() {

@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 	"unicode"
 
@@ -20,11 +21,13 @@ func TestLookupEmbedded(t *testing.T) {
 			"claude-opus-4-5@20251101", "claude-opus-4-6[1m]", "claude-opus-4-6-thinking-high", "~anthropic/claude-opus-latest",
 			"accounts/fireworks/models/kimi-k2p5", "hf:moonshotai/Kimi-K3", "z-ai/glm-5.3-flash:free", " qwen3_5_plus ",
 			"gpt-4.1-2025-04-14", "gemini-2.5-pro-preview-05-06", "gemma3:27b", "qwen2.5vl:7b", "qwen3.5:35b",
+			"[官转]claude-sonnet-4-5", "gemini-2.5-pro（按次）", "gemini-claude-sonnet-4-5-thinking", "gemini-2.5-pro-search", "gemini-3.0-pro",
+			"qwen-vl-max-latest", "glm-4v-plus", "glm-4v-flash", "OpenGVLab/InternVL3-78B", "llava:13b", "llava:latest", "minicpm-v",
 		}},
 		"text-only": {Match{Verdict: TextOnly}, []string{
 			"glm-5.3", "z-ai/glm-5.3-free", "mimo-v2.5-pro", "deepseek-v4-pro", "DeepSeek-V4-Flash-0731", "deepseek-chat",
 			"gpt-4", "o1-preview", "o1-mini", "o3-mini-high", "kimi-k2", "gpt-oss:120b",
-			"llama3.2:3b", "mistral-small:24b",
+			"llama3.2:3b", "[官转]deepseek-v4-pro", "gpt-4.0", "qwen3:0.6b", "mistral-small:24b",
 		}},
 		"unknown": {Match{}, []string{
 			"", "-", "m", "模型", "auto", "openrouter/auto", "kilo-auto/frontier", "default", "chat", "fast", "latest",
@@ -33,8 +36,9 @@ func TestLookupEmbedded(t *testing.T) {
 			strings.Repeat("gpt-4o-", 100),
 		}},
 		"worth a probe": {Match{LooksLikeVision: true}, []string{
-			"acme-vl-7b", "my-vision", "vision-large", "llava:latest", "glm-9v", "gemma3", "mistral-small",
+			"acme-vl-7b", "my-vision", "vision-large", "acme-vl-latest", "glm-9v", "gemma3", "mistral-small",
 			"ft:gpt-4o-2024-08-06:acme::a1b2", "qwen3.5-9b-acme-distill", "gpt-4o-纯文本", "gpt-4o-text-only",
+			"[纯文本]gpt-4o", "[逆向]gpt-4o", "gpt-4o-all", "gpt-5-search", "qwen-vl-medium",
 		}},
 		"local weights of a model that sees": {Match{LooksLikeVision: true, LocalWeights: true}, []string{
 			"/models/unsloth/Qwen3.8-27B-GGUF/Qwen3.8-27B-Q6_K.gguf", "Qwen3.8-27B-UD-Q8_K_XL", "Qwen3.8-27B-FP8",
@@ -60,7 +64,7 @@ func TestLookupResistsWrongListings(t *testing.T) {
 	for _, id := range []string{
 		"gemma3:1b", "google/gemma-3-1b-it", "gemma-2-9b", "grok-code-fast", "llama-3.1-70b-instruct-maas",
 		"o1-preview-2024-09-12", "gpt-4-turbo-preview", "ministral-8b", "gpt-4o-audio-preview", "qwen3-235b-a22b-thinking",
-		"deepseek-v4-flash", "gpt-5.3-codex-spark",
+		"deepseek-v4-flash", "gpt-5.3-codex-spark", "mistral-small-2402", "mistral-large-2411", "glm-5", "gpt-4o-search",
 	} {
 		if got := Lookup(id, nil); got.Verdict == Sees {
 			t.Errorf("Lookup(%q) = %+v", id, got)
@@ -86,6 +90,9 @@ elk-1-0202 0 1 0 elk-1-0202
 fox 2 0 0 fox
 gnu-1 1 0 4 gnu-1
 hen-1 1 0 0 hen-1
+hen-1-uncensored 4 0 0 hen-1-uncensored
+ibis-1 1 0 0 ibis-1
+ibis-1-1b 1 2 0 ibis-1-1b
 `, " ", "\t"))}
 	tests := []struct {
 		id     string
@@ -109,6 +116,8 @@ hen-1 1 0 0 hen-1
 		{"fox", Unknown, "the name is too short to tell which model it means"},
 		{"gnu-1", Unknown, "this does not seem to be a chat model"},
 		{"hen-1", Sees, "one provider lists hen-1 with image input"},
+		{"hen-1-uncensored", Unknown, "several fine-tunes go by such a name, and not all of them take images"},
+		{"ibis-1", Unknown, "the name is easily confused with ibis-1-1b, which is text-only"},
 	}
 	for _, test := range tests {
 		if got := known.match(test.id); got.Verdict != test.want || got.Reason != test.reason {
@@ -121,11 +130,15 @@ func TestInstalledCatalogAddsEvidence(t *testing.T) {
 	const models = `{"api": {
 		"a": {"id": "acme/Heron-7.5", "input": ["text", "image"]},
 		"b": {"id": "heron-7.5-mini", "input": ["text"]},
+		"e": {"type": "chat", "id": "heron-8", "cost": {}, "input": ["text", "image"]},
+		"f": {"id": "heron-9", "input": ["text", "image"], "type": "image"},
+		"g": {"id": "heron-10"}, "h": {"input": ["text", "image"]},
 		"c": {"id": "auto", "input": ["text", "image"]},
 		"d": {"id": "glm-5.3", "input": ["text", "image"]}}}`
 	newer := mustOpen(t, piPackage("99.0.0", models))
 	for id, want := range map[string]Verdict{
 		"heron-7-5:free": Sees, "heron-7.5-mini": TextOnly, "auto": Unknown, "glm-5.3": TextOnly, "glm-5.3-flash": Sees,
+		"heron-8": Sees, "heron-9": Unknown, "heron-10": TextOnly,
 	} {
 		if got := Lookup(id, newer); got.Verdict != want {
 			t.Errorf("Lookup(%q) = %+v, want %v", id, got, want)
@@ -185,16 +198,42 @@ func BenchmarkLookup(b *testing.B) {
 	}
 }
 
-// BenchmarkUncountedRelease is the one-off cost of an id that sends Lookup to a
+// BenchmarkUncountedRelease is the one-off cost of ids that send Lookup to a
 // pi-ai release newer than the embedded data. PI_AI_DIR names any real one.
 func BenchmarkUncountedRelease(b *testing.B) {
-	dir := realPiAI(b)
-	for b.Loop() {
-		installed, err := Installed(dir)
-		if err != nil {
-			b.Fatal(err)
+	in := realInstall(b)
+	ids := []string{"acme-1", "glm-5.3-flash-thinking", "claude-opus-9", "qwen3.5-9b-acme", "kimi-k9"}
+	for _, n := range []int{1, len(ids)} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			for b.Loop() {
+				installed := &Providers{additions: &additions{entries: sync.OnceValue(in.entries)}}
+				for _, id := range ids[:n] {
+					Lookup(id, installed)
+				}
+			}
+		})
+	}
+}
+
+func realInstall(tb testing.TB) install {
+	installed, err := Installed(realPiAI(tb))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return installed.store.(install)
+}
+
+func TestEntriesCoverRealPiAI(t *testing.T) {
+	in := realInstall(t)
+	found := map[entry]bool{}
+	for _, e := range in.entries() {
+		found[entry{provider: e.provider, id: e.id}] = true
+	}
+	for _, name := range in.names() {
+		for _, model := range in.route(name).Models {
+			if !found[entry{provider: name, id: strings.ToLower(model.ID)}] {
+				t.Errorf("%s: %s would cast no vote", name, model.ID)
+			}
 		}
-		installed.version = "99.0.0"
-		Lookup("acme-1", installed)
 	}
 }

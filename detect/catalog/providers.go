@@ -1,10 +1,6 @@
 package catalog
 
-import (
-	"sync"
-
-	"github.com/dsh-vision/dsh-vision/detect/catalog/internal/tally"
-)
+import "sync"
 
 // Model is one chat model that pi-ai ships for a route.
 type Model struct {
@@ -32,8 +28,7 @@ type Providers struct {
 	store   routeStore
 	routes  sync.Map // name to Route
 
-	tallyOnce sync.Once
-	tally     tally.Table
+	additions *additions // nil if the embedded table counts this release
 }
 
 // routeStore is where a catalog's routes are kept: an install or a snapshot.

@@ -20,10 +20,24 @@ func (k Key) Shorter() (Key, bool) {
 		return k, false
 	}
 	rest, last := k[:i], string(k[i+1:])
-	if isOffer(last) || rest.Versioned() && (isDate(last) || isMode(last)) {
+	if rest.keepsMeaning(last) {
 		return rest, true
 	}
 	return k, false
+}
+
+func (k Key) keepsMeaning(suffix string) bool {
+	switch {
+	case isOffer(suffix):
+		return true
+	case isDate(suffix), suffix == "latest":
+		// The releases of a line such as qwen-vl-max are alike in vision, numbered or not.
+		return k.Versioned() || k.SuggestsVision()
+	case suffix == "search":
+		// Relays turn on these makers' search tool so. OpenAI's search models are separate, and blind.
+		return k.Versioned() && (strings.HasPrefix(string(k), "gemini-") || strings.HasPrefix(string(k), "claude-"))
+	}
+	return k.Versioned() && isMode(suffix)
 }
 
 // Stem is the key without any of the words that Shorter drops. Keys with one
@@ -33,6 +47,13 @@ func (k Key) Stem() Key {
 		k, more = k.Shorter()
 	}
 	return k
+}
+
+// Series is the first two words of the stem, which a model shares with its
+// variants and its other sizes.
+func (k Key) Series() Key {
+	words := k.Stem().words()
+	return Key(strings.Join(words[:min(2, len(words))], "-"))
 }
 
 // Dated reports whether the key names a dated release of its stem.
@@ -77,6 +98,9 @@ func (k Key) SuggestsVision() bool { return slices.ContainsFunc(k.words(), isVis
 // SuggestsDrawing reports whether the name has the word "image". Most such models
 // only make pictures, but a few chat as well.
 func (k Key) SuggestsDrawing() bool { return slices.Contains(k.words(), "image") }
+
+// SuggestsUnlocking reports whether the name has a word such as "uncensored".
+func (k Key) SuggestsUnlocking() bool { return slices.ContainsFunc(k.words(), isUnlocking) }
 
 // SuggestsOtherTask reports whether the name has a word such as "embedding".
 func (k Key) SuggestsOtherTask() bool { return slices.ContainsFunc(k.words(), isOtherTask) }

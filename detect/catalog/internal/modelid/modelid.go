@@ -43,7 +43,7 @@ func Parse(id string) Name {
 	for _, part := range parts {
 		words = appendWords(words, part)
 	}
-	key := Key(strings.Join(orderClaude(joinDates(trimVendors(words))), "-"))
+	key := Key(strings.Join(orderClaude(trimZeros(joinDates(trimVendors(words)))), "-"))
 	if ollama && !key.Versioned() {
 		// Ollama's mistral-small is not the model that Mistral serves by that name.
 		key += "-ollama"
@@ -98,9 +98,13 @@ func appendWords(words []string, part string) []string {
 	return append(words, part[start:])
 }
 
-// trimVendors drops what precedes the name in "us.anthropic.claude-…" and "qwen.qwen3-…".
+// trimVendors drops what precedes the name in "us.anthropic.claude-…", "qwen.qwen3-…"
+// and "[官转]gemini-claude-…".
 func trimVendors(words []string) []string {
-	for len(words) > 1 && !isDigit(rune(words[1][0])) && (isVendor(words[0]) || words[0] == words[1]) {
+	for len(words) > 1 && !isDigit(rune(words[1][0])) {
+		if first, next := words[0], words[1]; !isVendor(first) && !isChannel(first) && !isBrandOf(first, next) {
+			break
+		}
 		words = words[1:]
 	}
 	return words
@@ -115,6 +119,18 @@ func joinDates(words []string) []string {
 			words = slices.Replace(words, i, i+3, words[i]+words[i+1]+words[i+2])
 		case is(i, 2) && words[i] <= "12" && (is(i+1, 2) || is(i+1, 4)):
 			words = slices.Replace(words, i, i+2, words[i]+words[i+1])
+		}
+	}
+	return words
+}
+
+// trimZeros spells gemini-3.0-pro as gemini-3-pro. It keeps the zero of qwen3-0.6b.
+func trimZeros(words []string) []string {
+	for i := len(words) - 1; i > 0; i-- {
+		before := words[i-1]
+		inSize := i+1 < len(words) && numberBetween("", words[i+1], "b")
+		if words[i] == "0" && isDigit(rune(before[len(before)-1])) && !inSize {
+			words = slices.Delete(words, i, i+1)
 		}
 	}
 	return words

@@ -10,8 +10,34 @@ func isVendor(word string) bool {
 	case "anthropic", "openai", "google", "meta", "amazon", "xai", "zai", "z", "ai", "org", "zhipu", "zhipuai",
 		"moonshotai", "mistralai", "minimaxai", "alibaba", "bytedance", "xiaomi", "nvidia", "cohere", "microsoft",
 		"azure", "aws", "bedrock", "vertex", "databricks", "copilot", "openrouter", "ollama", "hf",
-		"system", "fw", "umans", "coding", "tencent", "volcengine",
+		"system", "fw", "umans", "coding", "tencent", "volcengine", "antigravity", "kiro",
 		"us", "eu", "ca", "in", "au", "jp", "apac", "gov", "global":
+		return true
+	}
+	return false
+}
+
+// isBrandOf reports whether word, though a model's name elsewhere, only says who
+// serves the family that follows it.
+func isBrandOf(word, family string) bool {
+	switch family {
+	case word:
+		return true
+	case "claude":
+		return word == "gemini"
+	case "seed":
+		return word == "doubao" || word == "dola"
+	}
+	return false
+}
+
+// isChannel matches a Chinese relay's label for its supply or billing, written
+// before or after a name. Other labels stay part of the name, since one may mean
+// text-only (纯文本) or a wrapped web chat (逆向), which often takes no images.
+func isChannel(word string) bool {
+	switch word {
+	case "官", "官转", "官方", "直连", "官方直连", "企业", "稳定", "高速", "满血",
+		"按次", "按量", "特价", "低价", "限时", "免费", "福利":
 		return true
 	}
 	return false
@@ -24,7 +50,7 @@ func isOffer(word string) bool {
 		"highspeed", "ultrafast", "cheapest", "fastest", "spot", "economy", "official", "us", "eu", "apac", "global":
 		return true
 	}
-	return false
+	return isChannel(word)
 }
 
 // isMode matches a reasoning effort, release stage, context size or other word
@@ -33,8 +59,8 @@ func isOffer(word string) bool {
 func isMode(word string) bool {
 	switch word {
 	case "thinking", "think", "nothink", "nothinking", "reasoning", "non", "no", "none",
-		"minimal", "low", "medium", "high", "xhigh", "fast",
-		"instruct", "it", "chat", "preview", "exp", "experimental", "beta", "latest", "default", "v1", "1m":
+		"minimal", "low", "medium", "high", "xhigh", "fast", "prime",
+		"instruct", "it", "chat", "preview", "exp", "experimental", "beta", "default", "v1", "1m":
 		return true
 	}
 	return numberBetween("", word, "k") || numberBetween("a", word, "b") // 128k; a3b, the active parameters
@@ -89,7 +115,7 @@ func isRouter(word string) bool {
 // isCommon matches a word that people use for aliases of their own.
 func isCommon(word string) bool {
 	switch word {
-	case "model", "llm", "my", "custom", "local", "main", "primary", "fallback", "test", "base", "standard",
+	case "latest", "model", "llm", "my", "custom", "local", "main", "primary", "fallback", "test", "base", "standard",
 		"best", "smart", "cheap", "balanced", "efficient", "frontier", "premium", "basic", "advanced", "expert",
 		"tiny", "nano", "micro", "mini", "small", "lite", "light", "large", "big", "plus", "pro", "max", "ultra",
 		"flash", "turbo", "instant", "quick", "deep", "alpha", "code", "coder", "agent", "assistant",
@@ -106,6 +132,15 @@ func isVisionWord(word string) bool {
 	}
 	return strings.HasSuffix(word, "vl") || strings.HasSuffix(word, "vlm") || strings.Contains(word, "llava") ||
 		word == "v" || numberBetween("", word, "v") // minicpm-v, glm-4.5v
+}
+
+// isUnlocking matches a kind of fine-tune that many people publish under one name.
+func isUnlocking(word string) bool {
+	switch word {
+	case "uncensored", "abliterated", "obliterated", "derestricted", "heretic":
+		return true
+	}
+	return false
 }
 
 // isOtherTask matches models that are not served as chat, whatever they take in.

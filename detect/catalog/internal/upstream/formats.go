@@ -48,18 +48,32 @@ func kind(chats, sees bool) tally.Kind {
 	return tally.Text
 }
 
-// readPiAI reads {group: {key: model}}, as pi-ai and its fork oh-my-pi write it.
-func readPiAI(data []byte) ([]tally.Listing, error) {
-	type model struct {
-		ID, Provider, Type, Kind string
-		Input                    []string
+// piModel is a model as pi-ai and its fork oh-my-pi describe it.
+type piModel struct {
+	ID, Provider, Type, Kind string
+	Input                    []string
+	ContextWindow            float64
+}
+
+// listings leaves out a text-only model without a context window: that is how
+// oh-my-pi records an id of which a gateway told it nothing more.
+func (m piModel) listings() []tally.Listing {
+	task := cmp.Or(m.Type, m.Kind, "chat")
+	chats := task == "chat" || task == "tiny"
+	listing := tally.Listing{Provider: m.Provider, ID: m.ID, Kind: kind(chats, slices.Contains(m.Input, "image"))}
+	if listing.Kind == tally.Text && m.ContextWindow == 0 {
+		return nil
 	}
-	return collect(data, func(_ string, models map[string]model) []tally.Listing {
-		return each(models, func(_ string, m model) tally.Listing {
-			task := cmp.Or(m.Type, m.Kind, "chat")
-			chats := task == "chat" || task == "tiny"
-			return tally.Listing{Provider: m.Provider, ID: m.ID, Kind: kind(chats, slices.Contains(m.Input, "image"))}
-		})
+	return []tally.Listing{listing}
+}
+
+// readPiAI reads {group: {key: model}}.
+func readPiAI(data []byte) ([]tally.Listing, error) {
+	return collect(data, func(_ string, models map[string]piModel) (listings []tally.Listing) {
+		for _, key := range slices.Sorted(maps.Keys(models)) {
+			listings = append(listings, models[key].listings()...)
+		}
+		return listings
 	})
 }
 
