@@ -37,6 +37,8 @@ func (s *scanner) checkToken() {
 	case spaces > s.indent:
 	case spaces < s.column():
 		s.reject(line+spaces, tabIndents)
+	case isOneOf(s.data[s.at], "|>"):
+		s.reject(s.at, "a value below its key must be indented further than the key")
 	case s.dialect == Patch && s.last == dashToken && isDash && spaces < s.indent:
 		s.reject(s.at, "the item above is empty, which makes dsh pull this one into that list; remove the empty `-`")
 	case s.last == colonToken && !isDash && spaces == s.indent:

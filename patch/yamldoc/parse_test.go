@@ -50,6 +50,7 @@ func parseCases() []parseCase {
 		{"a:\n\tb: c", "2 tab", ""},
 		{"a:\n  - \tb: c", "2 tab", ""},
 		{"a: 1\nb: 2\na: 3", "3 twice", ""},
+		{"a:\n>\n b", "2 indented", ""},
 		{"a: 1\n---\n", "2 second", ""},
 		{"a: &y 1\nb: *x", "2 anchor", ""},
 		{"[]\n- id: a", "2 expected", ""},

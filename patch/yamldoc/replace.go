@@ -10,7 +10,9 @@ import (
 
 // Replace puts value in the node's place. An alias is replaced itself, and an
 // anchor stays.
-func (n *Node) Replace(value *Node) patch.Edit {
+func (n *Node) Replace(value *Node) patch.Edit { return apartFromComment(n.replace(value)) }
+
+func (n *Node) replace(value *Node) patch.Edit {
 	s, span := styleAt(n), n.source // the tag goes with the old value
 	anchor := n.anchor()
 	if anchor != "" {
@@ -62,16 +64,20 @@ func (n *Node) replaceValue(anchor string, value *Node, s style) patch.Edit {
 	return spaced(span, anchor+s.inline(value))
 }
 
-// spaced keeps text apart from a dash, a colon or a comment that it would touch.
+// spaced keeps text apart from a dash or a colon that it would touch.
 func spaced(span patch.Span, text string) patch.Edit {
-	data := span.File.Data
-	if isOneOf(byteAt(data, span.Start-1), ":-") || span.Start == span.End {
+	if isOneOf(byteAt(span.File.Data, span.Start-1), ":-") || span.Start == span.End {
 		text = " " + text
 	}
-	if byteAt(data, span.End) == '#' {
-		text += " "
-	}
 	return patch.Edit{Span: span, Text: text}
+}
+
+// apartFromComment minds a `#` that js-yaml allows right after a bracket or a quote.
+func apartFromComment(edit patch.Edit) patch.Edit {
+	if byteAt(edit.Span.File.Data, edit.Span.End) == '#' {
+		edit.Text += " "
+	}
+	return edit
 }
 
 // anchor is the node's `&name`, or "".
@@ -105,7 +111,10 @@ func (n *Node) replaceDocument(value *Node, s style) patch.Edit {
 
 // Substitute replaces a mapping's pair by the pairs of others.
 func (n *Node) Substitute(pair *Pair, others *Node) patch.Edit {
-	n = n.Origin()
+	return apartFromComment(n.Origin().substitute(pair, others))
+}
+
+func (n *Node) substitute(pair *Pair, others *Node) patch.Edit {
 	s := styleAt(n)
 	switch {
 	case len(others.Pairs) == 0:

@@ -79,16 +79,16 @@ func (s *scanner) token(c byte) token {
 		if inFlow || !s.continuesPlain() {
 			return s.bracket(c)
 		}
+	case s.column() == 0 && isDocumentMarker(s.data, s.at):
+		s.copyText(s.at + len("---"))
+		s.node, s.indent = -1, -1
+		return openToken
 	case s.continuesPlain():
 	case (c == '-' || c == '?') && alone:
 		s.enter(s.at)
 		s.put(rune(c))
 		s.node, s.values = -1, s.values+1
 		return dashToken
-	case s.column() == 0 && isDocumentMarker(s.data, s.at):
-		s.copyText(s.at + len("---"))
-		s.node, s.indent = -1, -1
-		return openToken
 	case c == '&' || c == '*' || c == '!':
 		return s.property(c)
 	case c == '"' || c == '\'':
@@ -218,7 +218,7 @@ func (s *scanner) property(c byte) token {
 }
 
 func (s *scanner) continuesPlain() bool {
-	return s.last == plainToken && !s.ended && (len(s.brackets) > 0 || s.column() > max(s.indent, 0))
+	return s.last == plainToken && !s.ended && (len(s.brackets) > 0 || s.column() > s.indent)
 }
 
 // plain writes one line of a plain scalar.
