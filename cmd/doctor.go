@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -56,7 +57,7 @@ func (a *app) doctor(ctx context.Context, selectors []string, probing probeOptio
 	}
 	doctor := a.newDoctor(home)
 	report, err := doctor.Examine(home, selectors...)
-	if err != nil {
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return err
 	}
 	view := doctorView{a: a, doctor: doctor, Report: report, selectors: selectors, bridges: a.bridgesIn(home)}

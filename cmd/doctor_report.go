@@ -53,6 +53,10 @@ func (v doctorView) print() {
 	} else {
 		v.printChains()
 	}
+	for _, selector := range v.Unserved {
+		out.Say("dsh does not serve %s at present.", selector)
+		out.Line()
+	}
 	v.printFindings()
 }
 

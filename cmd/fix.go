@@ -127,6 +127,9 @@ func (a *app) printFix(doctor *detect.Doctor, outcome *detect.Outcome, applied p
 		if change.Model != "" {
 			title = change.Model + ": " + title
 		}
+		if len(applied.Files) > 1 {
+			title += " in " + out.Path(change.File)
+		}
 		out.Hang(ui.Cell{Text: "* ", Tone: ui.Good}, ui.Cell{Text: title, Tone: ui.Strong}, 2)
 		out.Hang(ui.Cell{Text: "  why: ", Tone: ui.Faint}, ui.Cell{Text: change.Reason}, 7)
 	}

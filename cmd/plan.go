@@ -17,7 +17,7 @@ type planJSON struct {
 
 func (a *app) journal() (patch.Journal, error) {
 	home, err := a.dsh.HomeDir()
-	return patch.Journal{Dir: filepath.Join(home, dsh.StateDir, "backups")}, err
+	return patch.Journal{Dir: filepath.Join(home, dsh.StateDir, "backups"), Root: home}, err
 }
 
 // applyPlan writes a plan if write is set, with a backup that undo reports

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,7 +24,8 @@ func (e *exam) checkSkippedItems() {
 		case dsh.WrongName:
 			if item := skip.Item(); isAdapterID(item.Get("id").Str()) {
 				id, name := item.Get("id").Text, item.Pair("name")
-				e.skipped(name.Span(), "row %s is named %s", id, e.profile.Row(id).Name).mend(activates, "remove `name`, which a patch does not need", item.Delete(name))
+				f := e.skipped(name.Span(), "row %s is named %s", id, e.profile.Row(id).Name)
+				e.wakeItems(f, id, "remove `name`, which a patch does not need", item.Delete(name), item)
 			}
 		}
 	}
@@ -60,14 +62,39 @@ func (e *exam) checkItemWithoutID(skip dsh.Skip) {
 	if set.Value.Is(yamldoc.Map) {
 		inner = []*yamldoc.Node{set.Value}
 	}
-	// Waking another plugin's item could have effects that cannot be checked here.
-	onlyAdapters := !slices.ContainsFunc(inner, func(n *yamldoc.Node) bool {
-		return !isAdapterID(n.Get("id").Str()) && n.Get("id").Str() != "agent-default-model"
-	})
-	if len(item.Pairs) == 1 && len(inner) > 0 && onlyAdapters {
-		if edit, ok := skip.Layer.Root.Hoist(skip.Index, set.Value); ok {
-			f.mend(activates, "move its content out of `set`", edit)
+	if edit, ok := skip.Layer.Root.Hoist(skip.Index, set.Value); ok && len(item.Pairs) == 1 && len(inner) > 0 {
+		e.wakeItems(f, "", "move its content out of `set`", edit, inner...)
+	}
+}
+
+// wakeItems offers an edit that brings patch items into force. They are for the
+// row with this id or, if that is "", for the ones they name.
+func (e *exam) wakeItems(f *finding, id, title string, edit patch.Edit, items ...*yamldoc.Node) {
+	for _, item := range items {
+		e.wake(f, cmp.Or(id, item.Get("id").Str()), item.Get("config"), title, edit)
+		if slices.ContainsFunc(item.Pairs, func(pair *yamldoc.Pair) bool {
+			return !slices.Contains([]string{"id", "name", "config"}, pair.Key.Text)
+		}) {
+			f.withhold("the item does more than set a config")
 		}
+		if f.step == nil {
+			return
+		}
+	}
+}
+
+// wake offers an edit that gives a row a config, if that can only add to what is
+// served. The item may be one that the user gave up on long ago.
+func (e *exam) wake(f *finding, id string, config *yamldoc.Node, title string, edit patch.Edit) {
+	f.mend(wakes, title, edit)
+	row := e.profile.Row(id)
+	switch {
+	case row == nil || !isAdapterID(id) && id != "agent-default-model":
+		f.withhold("its effect on another plugin cannot be checked")
+	case row.Config.IsSet() && (isAdapterID(id) || e.home.LayerOf(row.Config.Span).Editable()):
+		f.withhold("it would replace the config that " + id + " has now; merge the two")
+	case holdsUnjudged(config) && e.home.Release.SettingsAreLive() && e.home.LayerOf(f.Span).Kind != dsh.SettingsLayer:
+		f.withhold(unjudged) // and a patch that dsh rejects keeps it from starting
 	}
 }
 
@@ -76,7 +103,8 @@ func (e *exam) checkUnknownID(item *yamldoc.Node) {
 	meant := meantAdapter(id.Str(), config)
 	switch {
 	case meant != "" && e.profile.Row(string(meant)) != nil:
-		e.skipped(id.Written(), "no row has this id").mend(activates, "change the id to `"+string(meant)+"`", id.Respell(string(meant)))
+		f := e.skipped(id.Written(), "no row has this id; the row is %s", meant)
+		e.wakeItems(f, string(meant), "change the id to `"+string(meant)+"`", id.Respell(string(meant)), item)
 	case isAdapterID(id.Str()):
 		e.skipped(id.Written(), "no bundle of this profile has a row with this id")
 	case looksLikeRoutes(config.Get("providers")) && (e.home.InstallDir != "" || strings.Contains(id.Str(), "llm")):
@@ -96,7 +124,9 @@ func (e *exam) checkRowItems(row *dsh.Row) {
 			case key == "providers" || key == "models":
 				e.ignored(subject{}, pair, "`%s` belongs under `config`", key)
 			case key != "config" && key != "<<" && (pair.Value.Get("providers") != nil || pair.Value.Get("models") != nil):
-				e.ignored(subject{}, pair, "a row's settings go under `config`").rename(item, pair, "config")
+				if f := e.ignored(subject{}, pair, "a row's settings go under `config`"); item.Pair("config") == nil {
+					e.wake(f, row.ID, pair.Value, "rename it to `config`", pair.Rename("config"))
+				}
 			case key == "set":
 				e.ignored(subject{}, pair, "there is no `set` operation; a row's settings go under `config`")
 			}

@@ -23,7 +23,7 @@ func (e *exam) checkIgnoredKeys() {
 			e.checkSectionKeys(section)
 		}
 	}
-	for _, route := range e.writtenRoutes() {
+	for _, route := range e.written {
 		e.checkRouteKeys(route)
 		for _, m := range route.models() {
 			e.checkMerge(m.subject, m.entry)
@@ -42,7 +42,10 @@ func (e *exam) ignored(about subject, pair *yamldoc.Pair, format string, args ..
 // rename offers to give a pair the key that was meant, unless the mapping has it.
 func (f *finding) rename(owner *yamldoc.Node, pair *yamldoc.Pair, key string) {
 	if owner.Pair(key) == nil {
-		f.mend(activates, "rename it to `"+key+"`", pair.Rename(key))
+		f.mend(respells, "rename it to `"+key+"`", pair.Rename(key))
+	}
+	if holdsUnjudged(pair.Value) {
+		f.withhold(unjudged)
 	}
 }
 
@@ -67,7 +70,9 @@ func (e *exam) checkSectionNames(root *yamldoc.Node) {
 		case name == "providers" && looksLikeRoutes(pair.Value):
 			e.ignored(subject{}, pair, "`providers` belongs under `%s`", dsh.PiAI)
 		case meant != "" && name != string(meant):
-			e.ignored(subject{}, pair, "the section is named `%s`", meant).rename(root, pair, string(meant))
+			if f := e.ignored(subject{}, pair, "the section is named `%s`", meant); root.Pair(string(meant)) == nil {
+				e.wake(f, string(meant), pair.Value, "rename it to `"+string(meant)+"`", pair.Rename(string(meant)))
+			}
 		}
 	}
 }
@@ -111,7 +116,9 @@ func (e *exam) checkSectionKeys(section *dsh.Section) {
 		switch key := pair.Key.Text; {
 		case key == "providers" || key == "<<":
 		case looksLikeRoutes(pair.Value) && strings.HasPrefix(squash(key), "provider"):
-			e.ignored(subject{}, pair, "routes go under `providers`").rename(config, pair, "providers")
+			if f := e.ignored(subject{}, pair, "routes go under `providers`"); section.Row.Config == config || section.Row.Config == nil {
+				f.rename(config, pair, "providers")
+			}
 		case looksLikeRoute(pair.Value) || key == "models":
 			e.ignored(subject{}, pair, "a route and its models go under `providers`; check the indentation")
 		}
@@ -172,19 +179,21 @@ func (e *exam) checkModelKeys(adapter dsh.Adapter, m writtenModel) {
 		if pair == own || !isInputKey(pair.Key.Text) || !saysImage(pair.Value) {
 			continue
 		}
-		if served := servedModel(e.profile, m.subject); served != nil && served.TakesImages() {
+		if served := e.served[m.subject]; served != nil && served.TakesImages() {
 			return
 		}
 		f := e.ignored(m.subject, pair, "on %s, image input is declared by `%s: [text, image]`", adapter, key)
 		switch evidence := e.weighWritten(m.subject); {
 		case evidence.Sees == No || evidence.RejectsWebP:
 			f.Notes, f.Help = []diag.Note{{Kind: "evidence", Text: evidence.Reason}}, "remove it"
+		case !meansInput(pair.Key.Text):
+			f.Help = fmt.Sprintf("if it means that the model sees, run `%s`", e.Command("fix", m.String(), "--write"))
 		case own != nil:
 			f.Help = "remove it, or add `image` to `" + key + "`"
 		case isValidList(pair.Value):
 			f.rename(m.entry, pair, key)
 		default:
-			f.mend(activates, "add `"+key+": [text, image]`", m.entry.Set(key, yamldoc.Strings(dsh.Text, dsh.Image), "id"))
+			f.mend(respells, "add `"+key+": [text, image]`", m.entry.Set(key, yamldoc.Strings(dsh.Text, dsh.Image), "id"))
 		}
 		return
 	}
@@ -220,6 +229,12 @@ func (e *exam) checkMerge(about subject, owner *yamldoc.Node) {
 		}
 	}
 	if len(sources) > 0 {
-		f.mend(activates, "write the fields out", owner.Substitute(pair, fields))
+		f.mend(respells, "write the fields out", owner.Substitute(pair, fields))
+	}
+	switch {
+	case about == subject{}:
+		f.withhold("it would bring whole routes or rows into force")
+	case holdsUnjudged(fields):
+		f.withhold(unjudged)
 	}
 }

@@ -38,10 +38,10 @@ func (e *exam) checkHiddenDeclarations() {
 func (e *exam) checkHidden(about subject, pair *yamldoc.Pair, winner *yamldoc.Node, how string) {
 	f := diag.Finding{
 		Code: codeHidden, Severity: diag.Warning, Span: pair.Span(),
-		Message: fmt.Sprintf("this declaration for %s/%s has no effect, since a higher layer hides it", about.route, about.id),
+		Message: fmt.Sprintf("this declaration for %s has no effect, since a higher layer hides it", about),
 		Notes:   []diag.Note{{Text: how, Span: winner.Written()}},
 	}
-	switch m := servedModel(e.profile, about); {
+	switch m := e.served[about]; {
 	case m == nil:
 		f.Help = "restate the model in that layer"
 	case m.TakesImages() || m.Input == nil || choseText(m):
@@ -66,17 +66,15 @@ func (e *exam) checkPendingImport() {
 	}
 	var arriving []string
 	for _, m := range pendingModels(p) {
-		switch served := servedModel(p, subjectOf(m)); {
+		switch served := e.served[subjectOf(m)]; {
 		case served == nil:
-			if !slices.Contains(arriving, m.Route.Name) {
-				arriving = append(arriving, m.Route.Name)
-			}
+			arriving = append(arriving, m.Route.Name)
 		case served.TakesImages() && !m.TakesImages() && m.Input != nil && e.Weigh(e.home, served).Sees != No:
 			e.checkUndoneByImport(m)
 		}
 	}
 	if len(arriving) > 0 {
-		f.Notes = []diag.Note{{Text: "until then dsh lacks its models for " + text.List(arriving, 8)}}
+		f.Notes = []diag.Note{{Text: "until then dsh lacks its models for " + text.List(slices.Compact(arriving), 8)}}
 	}
 	e.add(subject{}, f)
 
@@ -103,43 +101,43 @@ func (e *exam) checkUndoneByImport(pending *dsh.Model) {
 	}
 }
 
-func pendingModels(p *dsh.Profile) []*dsh.Model {
-	if p.Import == nil {
-		return nil
-	}
-	var models []*dsh.Model
-	for _, route := range p.Import.Routes {
-		models = append(models, route.Models...)
-	}
-	return models
-}
-
 // checkImported finds declarations that stand only in settings.yaml.imported.
 func (e *exam) checkImported() {
 	if e.home.Release.SettingsAreLive() {
 		return
 	}
 	imported := e.home.Imported()
+	if imported == nil {
+		return
+	}
+	// Only the profile that started first got the import, so one is enough.
+	served := map[subject]*dsh.Model{}
+	for _, p := range e.home.Profiles {
+		for _, m := range p.Models() {
+			if served[subjectOf(m)] == nil || m.TakesImages() || choseText(m) {
+				served[subjectOf(m)] = m
+			}
+		}
+	}
 	for _, adapter := range []dsh.Adapter{dsh.PiAI, dsh.DeepSeek} {
 		for _, route := range routesIn(adapter, imported.Get(string(adapter))) {
 			for about, pair := range route.declarations {
-				e.checkImportedDeclaration(about, pair)
+				e.checkImportedDeclaration(about, pair, served[about])
 			}
 		}
 	}
 }
 
-func (e *exam) checkImportedDeclaration(about subject, pair *yamldoc.Pair) {
+func (e *exam) checkImportedDeclaration(about subject, pair *yamldoc.Pair, served *dsh.Model) {
 	help := "if you still want this model, add it on dsh's Models page or in the profile's cordis.patch.yml"
-	for _, p := range e.home.Profiles {
-		if m := servedModel(p, about); m != nil && (m.TakesImages() || choseText(m)) {
+	if served != nil {
+		if served.TakesImages() || choseText(served) {
 			return
-		} else if m != nil {
-			help = fmt.Sprintf("declare it where dsh reads it with `%s`", e.Command("fix", m.Name(), "--write"))
 		}
+		help = fmt.Sprintf("declare it where dsh reads it with `%s`", e.Command("fix", served.Name(), "--write"))
 	}
 	e.add(about, diag.Finding{
 		Code: codeImportedEdit, Severity: diag.Warning, Span: pair.Span(), Help: help,
-		Message: fmt.Sprintf("this declaration for %s/%s has no effect, since dsh never reads this file again", about.route, about.id),
+		Message: fmt.Sprintf("this declaration for %s has no effect, since dsh never reads this file again", about),
 	})
 }

@@ -101,11 +101,9 @@ func (e *exam) offer(f *finding, wanted *wish) {
 		return
 	}
 	f.wish = wanted
-	planned := e.declare([]*wish{wanted}, e.wouldBeWished)[0]
-	if planned.refusal != "" {
-		f.Help = "fix leaves this alone: " + planned.refusal
-	} else {
-		f.Fix = &planned.Fix
+	f.step = e.declare([]*wish{wanted}, e.wouldBeWished)[0]
+	if f.Fix = &f.step.Fix; f.step.refusal != "" {
+		f.withhold(f.step.refusal)
 	}
 }
 

@@ -95,6 +95,7 @@ func declareOnEntry(s *step, entry *yamldoc.Node) {
 		return
 	}
 	s.Title, s.Edits = "write "+w.field(), rewriteList(old, w.input())
+	s.keepComments()
 }
 
 // put sets the value at a path that is not there yet, below whatever part of it is.
@@ -142,7 +143,7 @@ func (e *exam) unshare(s *step, other *dsh.Model) {
 		route := source.Get(m.Route.Path...)
 		for _, n := range []*yamldoc.Node{route, route.Get("models"), route.Get("modelOverrides"), m.Entry} {
 			if s.wish.named && n.Origin() != n {
-				s.kind, s.refusal = prepares, ""
+				s.prepares, s.refusal = true, ""
 				s.Title, s.Edits = "write out the alias that it shares with "+other.Name(), []patch.Edit{n.Replace(n)}
 				return
 			}
@@ -154,7 +155,7 @@ func (e *exam) unshare(s *step, other *dsh.Model) {
 // edited. A patch replaces a config whole, so all of it has to be there.
 func (e *exam) restateRow(s *step) {
 	route := s.wish.model.Route
-	s.kind, s.Title = prepares, "restate the bundle's "+route.Row.ID+" config in the profile's patch"
+	s.prepares, s.Title = true, "restate the bundle's "+route.Row.ID+" config in the profile's patch"
 	e.appendItem(s, route, route.Row.Config)
 }
 
@@ -203,8 +204,8 @@ func (e *exam) addEntries(route *dsh.Route, group []*step) {
 		e.placeEntries(shared, route, key, entries)
 	}
 	for _, s := range group {
-		if s.Edits, s.refusal = shared.Edits, shared.refusal; shared.kind == prepares {
-			s.kind, s.Title = prepares, shared.Title
+		if s.Edits, s.refusal = shared.Edits, shared.refusal; shared.prepares {
+			s.prepares, s.Title = true, shared.Title
 		}
 	}
 }
@@ -221,7 +222,7 @@ func (e *exam) deepSeekEntry(id string, input *yamldoc.Pair) *yamldoc.Node {
 }
 
 func (e *exam) restateBuiltIns(s *step, route *dsh.Route) {
-	s.kind, s.Title = prepares, "restate dsh's built-in DeepSeek models, which a list replaces"
+	s.prepares, s.Title = true, "restate dsh's built-in DeepSeek models, which a list replaces"
 	if route.ListsLive {
 		s.Title += "; dsh then stops following DeepSeek's live listing"
 	}

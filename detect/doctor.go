@@ -29,13 +29,17 @@ type Report struct {
 	Home *dsh.Home
 	// Selected are the models that the selectors name, or nil if there were none.
 	Selected []*dsh.Model
+	// Unserved are the selectors that name only models which dsh does not serve now.
+	Unserved []string
 	Findings []diag.Finding
 }
 
 // Examine checks a home. With selectors it keeps only what bears on those models.
 func (d *Doctor) Examine(home *dsh.Home, selectors ...string) (*Report, error) {
 	e := d.examine(home)
-	e.withdrawUnprovenRepairs()
+	if err := e.withholdWhatFixRefuses(); err != nil {
+		return nil, err
+	}
 	report := &Report{Home: home}
 	var about scope
 	for _, selector := range selectors {
@@ -45,20 +49,47 @@ func (d *Doctor) Examine(home *dsh.Home, selectors ...string) (*Report, error) {
 		}
 		report.Selected = append(report.Selected, served...)
 		about.add(slices.Concat(served, lost)...)
+		if len(served) == 0 {
+			report.Unserved = append(report.Unserved, selector)
+		}
 	}
 	report.Findings = e.report(about)
 	return report, nil
+}
+
+// withholdWhatFixRefuses keeps doctor from calling fixable what would fail its
+// proof. A declaration on an entry of its own cannot, so most runs prove nothing.
+func (e *exam) withholdWhatFixRefuses() error {
+	if !slices.ContainsFunc(e.findings, func(f *finding) bool { return f.step != nil && (f.wish == nil || !isPlainEntry(f.wish.model.Entry)) }) {
+		return nil
+	}
+	trial := e.newFixer(e.home, Request{})
+	if err := trial.run(); err != nil {
+		return err
+	}
+	for _, f := range e.findings {
+		if f.step != nil && trial.refused[f.step.key()] != "" {
+			f.withhold(trial.refused[f.step.key()])
+		}
+	}
+	return nil
+}
+
+func isPlainEntry(entry *yamldoc.Node) bool {
+	return entry != nil && !entry.Shared() && !slices.ContainsFunc(entry.Pairs, func(pair *yamldoc.Pair) bool { return pair.Value.Shared() })
 }
 
 // exam is one run of every check over a home.
 type exam struct {
 	*Doctor
 	home     *dsh.Home
-	profile  *dsh.Profile // the one being checked
 	findings []*finding
 
-	// Indexes, built on first use.
-	lost    map[subject]*dsh.Model
+	// profile is the one being checked.
+	profile *dsh.Profile
+	profileIndex
+
+	// sharers are the models of each anchored entry, found on first use.
 	sharers map[*yamldoc.Node][]*dsh.Model
 }
 
@@ -67,19 +98,15 @@ type finding struct {
 	diag.Finding
 	about   subject
 	profile string
-	// wish is the model that should be declared anew; repair mends a slip.
-	wish   *wish
-	repair *step
+	// wish is the model that should be declared anew, and step the fix, if one is safe.
+	wish *wish
+	step *step
 }
-
-// subject is a model, a route (no id), or the whole profile (neither).
-type subject struct{ route, id string }
-
-func subjectOf(m *dsh.Model) subject { return subject{m.Route.Name, m.ID} }
 
 func (d *Doctor) examine(home *dsh.Home) *exam {
 	e := &exam{Doctor: d, home: home}
 	for _, e.profile = range home.Profiles {
+		e.profileIndex = indexOf(e.profile)
 		e.checkFaults()
 		e.checkSkippedItems()
 		e.checkIgnoredKeys()
@@ -135,43 +162,4 @@ func (e *exam) report(about scope) []diag.Finding {
 		}
 	}
 	return diag.Sorted(findings)
-}
-
-// scope is a set of models, with their routes. The nil scope covers everything.
-type scope map[subject]bool
-
-func (s *scope) add(models ...*dsh.Model) {
-	if *s == nil {
-		*s = scope{{}: true}
-	}
-	for _, m := range models {
-		(*s)[subjectOf(m)], (*s)[subject{route: m.Route.Name}] = true, true
-	}
-}
-
-func (s scope) covers(about subject) bool { return s == nil || s[about] }
-
-// unserved lists the models that are configured and that dsh does not serve now.
-func unserved(home *dsh.Home) []*dsh.Model {
-	var models []*dsh.Model
-	for _, p := range home.Profiles {
-		models = append(models, p.Unserved...)
-		for _, m := range pendingModels(p) {
-			if servedModel(p, subjectOf(m)) == nil {
-				models = append(models, m)
-			}
-		}
-	}
-	return models
-}
-
-func servedModel(p *dsh.Profile, about subject) *dsh.Model {
-	if route := p.Route(about.route); route != nil {
-		return route.Model(about.id)
-	}
-	return nil
-}
-
-func anyBootFailed(home *dsh.Home) bool {
-	return slices.ContainsFunc(home.Profiles, func(p *dsh.Profile) bool { return p.Status() == dsh.BootFailed })
 }

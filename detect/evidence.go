@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -99,16 +100,7 @@ func (d *Doctor) weighID(home *dsh.Home, id string) Evidence {
 
 // weighWritten judges an entry that may not be served, and so have no endpoint.
 func (e *exam) weighWritten(about subject) Evidence {
-	if m := servedModel(e.profile, about); m != nil {
-		return e.Weigh(e.home, m)
-	}
-	if e.lost == nil {
-		e.lost = map[subject]*dsh.Model{}
-		for _, m := range unserved(e.home) {
-			e.lost[subjectOf(m)] = m
-		}
-	}
-	if m := e.lost[about]; m != nil {
+	if m := cmp.Or(e.lost[about], e.served[about]); m != nil {
 		return e.Weigh(e.home, m)
 	}
 	return e.weighID(e.home, about.id)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dsh-vision/dsh-vision/detect/dsh"
 	"github.com/dsh-vision/dsh-vision/internal/text"
+	"github.com/dsh-vision/dsh-vision/patch/yamldoc"
 )
 
 // Request is what the user asks of fix. The zero Request acts on evidence alone.
@@ -27,8 +28,11 @@ type selection struct {
 	// ones that a route/* leaves as they are.
 	contrary, passed []*wish
 	about            scope
-	// incomplete means that dsh does not serve some named model yet.
-	incomplete bool
+	// lost means that a fault keeps some named model from being served, and
+	// missing that one is not configured in any way that dsh reads.
+	lost, missing bool
+	faultyPairs   map[*yamldoc.Pair]bool
+	faultyRoutes  map[string]bool
 }
 
 func (e *exam) selectFor(request Request) (*selection, error) {
@@ -37,16 +41,27 @@ func (e *exam) selectFor(request Request) (*selection, error) {
 		s.wishes = e.wishesOnEvidence(request.TextOnly)
 		return s, nil
 	}
+	s.faultyPairs, s.faultyRoutes = map[*yamldoc.Pair]bool{}, map[string]bool{}
+	var pending []*dsh.Model
+	for _, p := range e.home.Profiles {
+		for _, fault := range p.Faults {
+			s.faultyPairs[fault.Pair], s.faultyRoutes[fault.Route] = fault.Pair != nil, true
+		}
+		// The pending import would bring back a declaration that is taken from the profile alone.
+		if request.TextOnly {
+			pending = append(pending, slices.DeleteFunc(pendingModels(p), func(m *dsh.Model) bool { return m.Span.File != p.Settings.File })...)
+		}
+	}
 	for _, selector := range request.Selectors {
 		served, lost := dsh.Match(selector, e.home.Candidates(selector)), dsh.Match(selector, unserved(e.home))
-		s.incomplete = s.incomplete || len(served) == 0 || len(lost) > 0 || anyBootFailed(e.home)
+		s.lost, s.missing = s.lost || len(lost) > 0 || anyBootFailed(e.home), s.missing || len(served)+len(lost) == 0
 		s.about.add(slices.Concat(served, lost)...)
 		if err := e.checkAmbiguity(selector, served, request); err != nil {
 			return nil, err
 		}
 		// A lost model's own declaration may be the fault, and the user's word then settles it.
-		lost = slices.DeleteFunc(lost, func(m *dsh.Model) bool { return !hasBadDeclaration(m) })
-		for _, m := range slices.Concat(served, lost) {
+		lost = slices.DeleteFunc(lost, func(m *dsh.Model) bool { return !s.hasBadDeclaration(m) })
+		for _, m := range slices.Concat(served, lost, dsh.Match(selector, pending)) {
 			s.consider(e, m, selector != m.Route.Name+"/*", request)
 		}
 	}
@@ -82,7 +97,7 @@ func (s *selection) consider(e *exam, m *dsh.Model, named bool, request Request)
 		s.wishes = append(s.wishes, &wish{model: m, named: named})
 		return
 	}
-	if m.Input != nil && m.TakesImages() == w.image && !hasBadDeclaration(m) {
+	if m.Input != nil && m.TakesImages() == w.image && !s.hasBadDeclaration(m) {
 		return
 	}
 	if !w.image || evidence.Sees != Yes {
@@ -106,9 +121,24 @@ func (s *selection) consider(e *exam, m *dsh.Model, named bool, request Request)
 	s.wishes = append(s.wishes, w)
 }
 
-func hasBadDeclaration(m *dsh.Model) bool {
-	pair := m.Entry.Pair(m.Route.Adapter.InputKey())
-	return pair != nil && slices.ContainsFunc(m.Route.Profile.Faults, func(f *dsh.Fault) bool { return f.Pair == pair })
+func (s *selection) hasBadDeclaration(m *dsh.Model) bool {
+	return s.faultyPairs[m.Entry.Pair(m.Route.Adapter.InputKey())]
+}
+
+// calls reports whether a request calls for a repair. With models named, it calls
+// only for those without which they cannot be served or declared.
+func (s *selection) calls(repair *step, request Request) bool {
+	switch {
+	case len(request.Selectors) == 0:
+		return !request.TextOnly
+	case repair.kind == revives:
+		return s.lost || s.missing
+	case repair.kind == wakes || repair.about == subject{}:
+		return s.missing
+	case repair.about.id == "":
+		return s.lost && s.faultyRoutes[repair.about.route]
+	}
+	return s.about[repair.about] && !request.TextOnly
 }
 
 // checkAmbiguity stops a bare id that would put the user's word on several

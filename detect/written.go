@@ -37,17 +37,6 @@ func routesIn(adapter dsh.Adapter, config *yamldoc.Node) []writtenRoute {
 	return routes
 }
 
-// writtenRoutes lists the routes of the user's sections that no later patch replaces.
-func (e *exam) writtenRoutes() []writtenRoute {
-	var routes []writtenRoute
-	for _, section := range e.profile.Sections {
-		if section.Layer.Editable() && section.Replaced == nil {
-			routes = append(routes, routesIn(section.Adapter, section.Config)...)
-		}
-	}
-	return routes
-}
-
 func (r writtenRoute) models() []writtenModel {
 	var models []writtenModel
 	for _, entry := range r.config.Get("models").Elements() {
@@ -86,25 +75,50 @@ func saysImage(value *yamldoc.Node) bool {
 	switch value.Kind {
 	case yamldoc.Bool:
 		return value.Truthy()
-	case yamldoc.String:
-		lower := strings.ToLower(value.Text)
-		return strings.Contains(lower, dsh.Image) || lower == "vision"
 	case yamldoc.Map:
 		return slices.ContainsFunc(value.Pairs, func(pair *yamldoc.Pair) bool { return isInputKey(pair.Key.Text) && saysImage(pair.Value) })
 	default:
-		return slices.ContainsFunc(value.Items, saysImage)
+		words, _ := modalityWords(value)
+		return slices.Contains(words, dsh.Image) || slices.Contains(words, "vision")
 	}
+}
+
+// modalityWords splits a string, or a list of strings, into lower-case words.
+func modalityWords(value *yamldoc.Node) (words []string, ok bool) {
+	items := value.Items
+	if value.Kind != yamldoc.List {
+		items = []*yamldoc.Node{value}
+	}
+	for _, item := range items {
+		if item.IsSet() && item.Kind != yamldoc.String {
+			return nil, false
+		}
+		words = append(words, strings.FieldsFunc(strings.ToLower(item.Str()), func(r rune) bool { return strings.ContainsRune(" ,，、+|[]'\"", r) })...)
+	}
+	return words, true
 }
 
 // isInputKey reports whether people use a key to say that a model takes images.
 func isInputKey(key string) bool {
+	return meansInput(key) || slices.Contains([]string{"modalities", "modality", "capabilities", "image", "images", "multimodal"}, squash(key))
+}
+
+// meansInput is false for the keys that could as well be about making images.
+func meansInput(key string) bool {
 	switch squash(key) {
-	case "input", "inputs", "inputmodalities", "inputmodality", "inputtypes", "modalities", "modality", "capabilities",
-		"vision", "image", "images", "imageinput", "multimodal", "supportsvision", "supportsimage", "supportsimages":
+	case "input", "inputs", "inputmodalities", "inputmodality", "inputtypes", "imageinput", "vision", "supportsvision", "supportsimage", "supportsimages":
 		return true
 	}
 	return false
 }
+
+// holdsUnjudged reports whether config has values that dsh may reject without our knowing.
+func holdsUnjudged(config *yamldoc.Node) bool {
+	return config.Get("compat") != nil || config.Get("reasoningEfforts") != nil || slices.ContainsFunc(config.Elements(), holdsUnjudged) ||
+		slices.ContainsFunc(config.Entries(), func(pair *yamldoc.Pair) bool { return holdsUnjudged(pair.Value) })
+}
+
+const unjudged = "it would bring `compat` or `reasoningEfforts` into force, which only dsh can judge"
 
 // squash drops what people get wrong in a name: its case and its separators.
 func squash(name string) string {

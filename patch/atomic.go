@@ -30,7 +30,7 @@ func WriteFile(path string, data []byte) error {
 // stage writes data to a new file beside target, with target's owner, and
 // returns its path. Only a rename remains, which needs no disk space.
 func stage(target string, data []byte, mode fs.FileMode) (string, error) {
-	if err := os.MkdirAll(filepath.Dir(target), privateDir); err != nil {
+	if err := makeFolders(filepath.Dir(target)); err != nil {
 		return "", err
 	}
 	temp, err := os.CreateTemp(filepath.Dir(target), stagingPrefix(target)+"*")
@@ -45,6 +45,20 @@ func stage(target string, data []byte, mode fs.FileMode) (string, error) {
 		return "", errors.Join(writeError(target, err), os.Remove(temp.Name()))
 	}
 	return temp.Name(), nil
+}
+
+// makeFolders is os.MkdirAll for a home that sudo must not lock its owner out of.
+func makeFolders(dir string) error {
+	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
+		return err
+	}
+	if err := makeFolders(filepath.Dir(dir)); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, privateDir); err != nil {
+		return err
+	}
+	return inheritOwner(dir)
 }
 
 func stagingPrefix(target string) string { return "." + filepath.Base(target) + ".dsh-vision-" }

@@ -50,10 +50,10 @@ func (c content) digest() string {
 }
 
 // saveBackup writes the manifest last: a folder without one is no backup.
-func saveBackup(dir, command string, swaps []swap) (*Backup, error) {
+func saveBackup(dir, command string, swaps []swap, store func(path string) string) (*Backup, error) {
 	b := &Backup{Version: backupVersion, Command: command, Time: time.Now().UTC().Truncate(time.Second), Dir: dir}
 	for i, s := range swaps {
-		file := BackupFile{Path: s.target, Lock: s.lock, Mode: s.mode, Before: s.from.digest(), After: s.to.digest()}
+		file := BackupFile{Path: store(s.target), Lock: store(s.lock), Mode: s.mode, Before: s.from.digest(), After: s.to.digest()}
 		if !s.from.absent {
 			file.Copy = fmt.Sprintf("%d-%s.bak", i+1, filepath.Base(s.target))
 			if err := WriteFile(filepath.Join(dir, file.Copy), s.from.data); err != nil {

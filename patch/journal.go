@@ -24,7 +24,12 @@ const (
 var ErrNothingToUndo = errors.New("there is no write to undo")
 
 // Journal writes plans and keeps their backups in numbered folders under Dir.
-type Journal struct{ Dir string }
+type Journal struct {
+	Dir string
+	// Root is the folder that Dir moves with. Paths inside it are stored relative
+	// to it, so that undo in a copy of it restores the copy.
+	Root string
+}
 
 // Write carries out a plan as a whole, after checking under lock that each file
 // is still as it was read. The backup is nil if nothing was left to write.
@@ -85,7 +90,7 @@ func stillPending(swaps []swap) ([]swap, error) {
 
 func (j Journal) backUpAndCommit(numbers []int, command string, swaps []swap) (*Backup, error) {
 	dir := j.folder(slices.Max(append(numbers, 0)) + 1)
-	backup, err := saveBackup(dir, command, swaps)
+	backup, err := saveBackup(dir, command, swaps, j.stored)
 	if err == nil {
 		err = commit(swaps)
 	}
@@ -114,7 +119,7 @@ func (j Journal) Undo() (backup *Backup, restored []string, err error) {
 			} else if err != nil {
 				return err
 			}
-			if restored, err = backup.restore(); err != nil {
+			if restored, err = backup.restore(j.located); err != nil {
 				return err
 			}
 			return discardBackup(backup.Dir)
@@ -124,10 +129,11 @@ func (j Journal) Undo() (backup *Backup, restored []string, err error) {
 	return backup, restored, err
 }
 
-func (b *Backup) restore() (restored []string, err error) {
+func (b *Backup) restore(locate func(stored string) string) (restored []string, err error) {
 	var locks []string
-	for _, file := range b.Files {
-		locks = append(locks, file.Lock)
+	for i, file := range b.Files {
+		b.Files[i].Path = locate(file.Path)
+		locks = append(locks, locate(file.Lock))
 	}
 	var swaps []swap
 	err = withLocks(locks, func() error {
@@ -186,7 +192,7 @@ func (j Journal) Forget(commands ...string) error {
 // exclusively runs work as the journal's only user, with the backups' numbers in
 // order. The system releases this lock when a process dies.
 func (j Journal) exclusively(work func(numbers []int) error) error {
-	if err := os.MkdirAll(j.Dir, privateDir); err != nil {
+	if err := makeFolders(j.Dir); err != nil {
 		return err
 	}
 	lock := flock.New(filepath.Join(j.Dir, mutexName))
@@ -198,6 +204,9 @@ func (j Journal) exclusively(work func(numbers []int) error) error {
 		return err
 	}
 	defer lock.Close()
+	if err := inheritOwner(lock.Path()); err != nil {
+		return err
+	}
 
 	entries, err := os.ReadDir(j.Dir)
 	if err != nil {
@@ -211,6 +220,20 @@ func (j Journal) exclusively(work func(numbers []int) error) error {
 	}
 	slices.Sort(numbers)
 	return work(numbers)
+}
+
+func (j Journal) stored(path string) string {
+	if inside, err := filepath.Rel(resolve(j.Root), path); j.Root != "" && err == nil && filepath.IsLocal(inside) {
+		return filepath.ToSlash(inside)
+	}
+	return path
+}
+
+func (j Journal) located(stored string) string {
+	if stored == "" || filepath.IsAbs(stored) {
+		return stored
+	}
+	return filepath.Join(resolve(j.Root), stored)
 }
 
 func (j Journal) folder(number int) string { return filepath.Join(j.Dir, fmt.Sprintf("%06d", number)) }

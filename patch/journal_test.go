@@ -96,6 +96,19 @@ func TestUndoWalksBackAcrossFiles(t *testing.T) {
 	}
 }
 
+func TestUndoInACopyRestoresTheCopy(t *testing.T) {
+	w := newWorkspace(t, map[string]string{"a": "a0"})
+	w.Journal = Journal{Dir: w.path("backups"), Root: w.dir}
+	w.write(w.plan("1", "a"))
+	moved := newWorkspace(t, nil)
+	w.check(os.CopyFS(moved.dir, os.DirFS(w.dir)))
+
+	_, _, err := Journal{Dir: moved.path("backups"), Root: moved.dir}.Undo()
+	w.check(errors.Join(err, os.RemoveAll(w.Dir), os.RemoveAll(moved.path("backups"))))
+	w.expect("a=1")
+	moved.expect("a=a0")
+}
+
 func TestUndoRefusesAfterAnEdit(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"a": "a0", "b": "b0"})
 	w.write(w.plan("1", "a", "b"))

@@ -12,28 +12,33 @@ import (
 
 func rename(from, to string) error { return os.Rename(from, to) }
 
-// adoptOwner gives f the owner of the file it replaces. Under sudo, a new file
-// takes its folder's owner, so that dsh can still read it.
+// adoptOwner gives f the owner of the file that it replaces.
 func adoptOwner(f *os.File, target string) error {
-	info, err := os.Stat(target)
-	if errors.Is(err, fs.ErrNotExist) {
-		if os.Geteuid() != 0 {
-			return nil
-		}
-		info, err = os.Stat(filepath.Dir(target))
+	if _, err := os.Stat(target); errors.Is(err, fs.ErrNotExist) {
+		return inheritOwner(f.Name())
 	}
-	if err != nil {
+	return copyOwner(target, f.Name())
+}
+
+// inheritOwner gives what root creates the owner of its folder, so that dsh can still use it.
+func inheritOwner(path string) error {
+	if os.Geteuid() != 0 {
+		return nil
+	}
+	return copyOwner(filepath.Dir(path), path)
+}
+
+func copyOwner(from, to string) error {
+	model, errFrom := os.Stat(from)
+	own, errTo := os.Lstat(to)
+	if err := errors.Join(errFrom, errTo); err != nil {
 		return err
 	}
-	own, err := f.Stat()
-	if err != nil {
-		return err
-	}
-	want, have := info.Sys().(*syscall.Stat_t), own.Sys().(*syscall.Stat_t)
+	want, have := model.Sys().(*syscall.Stat_t), own.Sys().(*syscall.Stat_t)
 	if want.Uid == have.Uid && want.Gid == have.Gid {
 		return nil
 	}
-	return f.Chown(int(want.Uid), int(want.Gid))
+	return os.Lchown(to, int(want.Uid), int(want.Gid))
 }
 
 func processExists(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }

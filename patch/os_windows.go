@@ -11,8 +11,9 @@ import (
 // rename retries, since virus scanners and file watchers hold files open briefly.
 func rename(from, to string) error { return robustio.Rename(from, to) }
 
-// adoptOwner has nothing to do: a new file inherits its folder's access rules.
+// A new file inherits its folder's access rules, so there is no owner to set.
 func adoptOwner(*os.File, string) error { return nil }
+func inheritOwner(string) error         { return nil }
 
 func processExists(pid int) bool {
 	const stillActive = 259
