@@ -60,15 +60,14 @@ func (a *app) refreshReleases(ctx context.Context, known *knownReleases, withDsh
 func (a *app) addLocalRelease(known *knownReleases) error {
 	version, source := a.dsh.Version, "--dsh-version"
 	if version == "" {
-		home, err := dsh.Open(a.dsh)
+		installed, err := a.dsh.InstalledVersion()
 		if isA[*dsh.OptionError](err) {
 			return err
 		}
-		// A plugin's ranges can be judged whatever state the home is in.
-		if home == nil || home.Release.Source != dsh.FromInstall {
-			return nil
+		if installed == "" {
+			return nil // a plugin's ranges can be judged on a machine without dsh
 		}
-		version, source = home.Release.Version, "the installed dsh"
+		version, source = installed, "the installed dsh"
 	}
 	local, err := semverlint.ParseVersions([]string{version})
 	if err != nil {

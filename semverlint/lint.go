@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dsh-vision/dsh-vision/internal/diag"
+	"github.com/dsh-vision/dsh-vision/internal/mask"
 	"github.com/dsh-vision/dsh-vision/patch"
 	"github.com/dsh-vision/dsh-vision/patch/jsondoc"
 )
@@ -104,7 +105,7 @@ func (l *linter) lintDeclaration(d declaration, hasEngine bool) {
 	if !d.Value.IsString() {
 		r.Spec = r.Span.Text()
 	}
-	r.Spec = string(maskLogins([]byte(r.Spec)))
+	r.Spec = string(mask.Text([]byte(r.Spec)))
 	prefix, inCatalog := l.resolve(&r)
 	j := l.judge(subject{
 		text: r.Published, section: d.section,
@@ -147,7 +148,7 @@ func (l *linter) resolve(r *Range) (prefix string, inCatalog bool) {
 	}
 	if strings.HasPrefix(r.Spec, catalogPrefix) {
 		if entry := l.workspaces.catalogRange(r.Span.File, r.Spec, r.Name); entry != "" {
-			r.Published = string(maskLogins([]byte(entry)))
+			r.Published = string(mask.Text([]byte(entry)))
 			return "", true
 		}
 	}

@@ -1,14 +1,13 @@
 package semverlint
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/dsh-vision/dsh-vision/internal/mask"
 	"github.com/dsh-vision/dsh-vision/patch"
 )
 
@@ -70,21 +69,7 @@ func findManifests(root string) ([]string, error) {
 func readManifestFile(path string) (*patch.File, error) {
 	file, err := patch.Read(path)
 	if err == nil {
-		file.Mask = maskLogins
+		file.Mask = mask.Text
 	}
 	return file, err
-}
-
-// maskLogins hides the user and token of each URL, as in a private Git dependency.
-func maskLogins(data []byte) []byte {
-	masked := slices.Clone(data)
-	for _, url := range bytes.Split(masked, []byte("://"))[1:] {
-		if end := bytes.IndexAny(url, "/\" \r\n"); end >= 0 {
-			url = url[:end]
-		}
-		for i := range bytes.LastIndexByte(url, '@') {
-			url[i] = '*'
-		}
-	}
-	return masked
 }

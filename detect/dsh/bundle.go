@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dsh-vision/dsh-vision/detect/dsh/internal/mask"
+	"github.com/dsh-vision/dsh-vision/internal/mask"
 	"github.com/dsh-vision/dsh-vision/patch"
 	"github.com/dsh-vision/dsh-vision/patch/jsondoc"
 	"github.com/dsh-vision/dsh-vision/semverlint/gate"
@@ -206,4 +206,24 @@ func (h *Home) builtInBase() *Layer {
 	layer := h.onDisk[name]
 	h.layers[layer.File] = layer
 	return layer
+}
+
+// checkInstalled finds a row of the user's that names a package which is not
+// there. Up to 0.1.6 that stops dsh; later it costs only that plugin.
+func (p *Profile) checkInstalled(row *Row) {
+	h, name := p.home, row.Items[0].Get("name")
+	isPackage := row.Name != "" && !strings.ContainsAny(row.Name, `:\`) && !strings.ContainsAny(row.Name[:1], "./")
+	if !isPackage || row.Disabled || row.Uncertain || !h.LayerOf(name.Span).Editable() ||
+		h.InstallDir == "" || !h.Release.SettingsAreLive() || p.Name == "desktop" {
+		return
+	}
+	parts := strings.Split(row.Name, "/")
+	pkg := parts[0]
+	if strings.HasPrefix(pkg, "@") && len(parts) > 1 {
+		pkg += "/" + parts[1]
+	}
+	// With pnpm's own layout, dsh's packages are not all reachable from its launcher.
+	if !strings.HasPrefix(pkg, "@deepseek-ai/") && h.installedPackage(pkg) == "" && findPackage(p.Dir, pkg) == "" {
+		p.Faults = append(p.Faults, newFault(BadRow, name.Written(), LosesBoot, "this row's package is not installed in the profile"))
+	}
 }

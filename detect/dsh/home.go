@@ -86,15 +86,9 @@ func (h *Home) OtherProfiles() ([]*Profile, error) {
 
 // identify settles the release and the catalog.
 func (h *Home) identify() error {
-	var found *install
-	var err error
-	switch {
-	case h.options.Install != "":
-		if found, err = namedInstall(h.options.Install); err != nil {
-			return err
-		}
-	case h.options.Version == "":
-		found = findInstall(h.Dir)
+	found, err := h.options.install(h.Dir)
+	if err != nil {
+		return err
 	}
 	switch {
 	case h.options.Version != "":

@@ -25,6 +25,30 @@ type install struct {
 	release Release
 }
 
+// InstalledVersion is the release of the install that Open would use, or "" if
+// there is none in reach. It reads no config.
+func (o Options) InstalledVersion() (string, error) {
+	home, err := o.HomeDir()
+	if err != nil {
+		return "", err
+	}
+	found, err := o.install(home)
+	if found == nil {
+		return "", err
+	}
+	return found.release.Version, nil
+}
+
+func (o Options) install(home string) (*install, error) {
+	switch {
+	case o.Install != "":
+		return namedInstall(o.Install)
+	case o.Version != "":
+		return nil, nil
+	}
+	return findInstall(home), nil
+}
+
 // findInstall looks for the dsh that will read this home. It returns nil if
 // there is none in reach.
 func findInstall(home string) *install {

@@ -203,3 +203,16 @@ func TestOptionsThatMatchNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestARowForAMissingPackageStopsAnOldDsh(t *testing.T) {
+	m := newMachine(t)
+	options := dsh.Options{Install: m.path(m.install("old", oldest))}
+	m.write("home/cordis.patch.yml", "- insert: [{id: a, name: '@team/plugin/sub'}, {id: b, name: gone, disabled: true}, {id: c, name: ./local.js}]\n")
+	if got := open(t, options).Profiles[0].Status(); got != dsh.BootFailed {
+		t.Errorf("without the package: %s", got)
+	}
+	m.write("home/profiles/web/node_modules/@team/plugin/package.json", "{}")
+	if got := open(t, options).Profiles[0].Status(); got != dsh.OK {
+		t.Errorf("with the package: %s", got)
+	}
+}

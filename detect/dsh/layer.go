@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/dsh-vision/dsh-vision/detect/dsh/internal/mask"
+	"github.com/dsh-vision/dsh-vision/internal/mask"
 	"github.com/dsh-vision/dsh-vision/patch"
 	"github.com/dsh-vision/dsh-vision/patch/jsondoc"
 	"github.com/dsh-vision/dsh-vision/patch/yamldoc"

@@ -51,6 +51,7 @@ func (p *Profile) resolve() error {
 	for _, row := range p.Rows {
 		kind, ok := p.kindOf(row)
 		if !ok {
+			p.checkInstalled(row)
 			continue
 		}
 		p.recordSections(row, kind)

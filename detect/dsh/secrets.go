@@ -3,7 +3,7 @@ package dsh
 import (
 	"strings"
 
-	"github.com/dsh-vision/dsh-vision/detect/dsh/internal/mask"
+	"github.com/dsh-vision/dsh-vision/internal/mask"
 )
 
 // IsVariableName tells the name of a variable, which is safe to show, from a key

@@ -49,7 +49,7 @@ func TestSecretsAreHiddenByTheirPlace(t *testing.T) {
 	for _, lines := range []string{
 		"apiKeyEnv: SECRET", `apiKeyEnv: "SECRET"`, "apiKeyEnv:\n  SECRET", "apiKeyEnv: [SECRET]", "apiKeyEnv: {SECRET}", "apiKeyEnv:SECRET",
 		"apiKeyEnv：SECRET", "apiKeyEnv SECRET", "apiKeyEnv=SECRET", "apiKey: SECRET", "api_key: 'SECRET'", "token: SECRET", "accessTokens: [SECRET]",
-		"password: !SECRET", "password: &SECRET", "password: *SECRET", "password: #SECRET", "password: a #SECRET", "密钥: SECRET",
+		"password: !SECRET", "password: !SECRET pw", "headers:\nappid: SECRET", "password: &SECRET", "password: *SECRET", "password: #SECRET", "password: a #SECRET", "密钥: SECRET",
 		"apiKey: !!js \"'SECRET'\"", "apiKey: !!js process.env.A || 'SECRET'",
 
 		"headers:\n  Team: SECRET", "headers:\n  id: SECRET", "headers:\n  models: SECRET", "headers: {Team: SECRET}", "headers: {Team:SECRET}",

@@ -72,6 +72,10 @@ func isHarmlessKey(key string) bool {
 	return slices.Contains([]string{"id", "name", "api", "input", "inputModalities", "defaultInput", "contextWindow", "maxTokens", "provider", "model"}, key)
 }
 
+func isRouteKey(key string) bool {
+	return slices.Contains([]string{"api", "baseURL", "apiKeyEnv", "displayName"}, key)
+}
+
 // IsVariableName tells the name of a variable, which is safe to show, from a key
 // pasted in its place.
 func IsVariableName(name string) bool {

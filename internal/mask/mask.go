@@ -57,13 +57,15 @@ func (m *masker) walk(n *yamldoc.Node, holder string) {
 	if n.Kind == yamldoc.String || n.Kind == yamldoc.Expression {
 		m.scalar(n, holder)
 	}
+	headersAreEmpty := false // then what follows may have slipped out from under them
 	for _, pair := range n.Pairs {
+		headersAreEmpty = headersAreEmpty || pair.Key.Text == "headers" && !pair.Value.IsSet()
 		m.walk(pair.Key, "")
 		switch key := pair.Key.Text; {
 		case (holder == "providers" || holder == "modelOverrides") && pair.Value.Kind == yamldoc.Map && key != "headers":
 			m.names[pair.Key.Span.Start] = true
 			m.walk(pair.Value, "")
-		case isSecretPair(holder, pair):
+		case isSecretPair(holder, pair), headersAreEmpty && pair.Value.Is(yamldoc.String) && !isRouteKey(key):
 			m.hidePair(pair)
 		default:
 			m.walk(pair.Value, key)
@@ -110,10 +112,14 @@ func (m *masker) scalar(n *yamldoc.Node, holder string) {
 func (m *masker) hidePair(pair *yamldoc.Pair) {
 	m.hideAll(pair.Value)
 	// YAML takes a password that starts with one of these for a tag, an anchor or a comment.
-	if value := pair.Value; value.Kind == yamldoc.Null || value.Is(yamldoc.String) && value.Text == "" {
+	if value := pair.Value; value.Kind == yamldoc.Null || value.Is(yamldoc.String) {
 		start := pair.Key.Written().End
 		start += len(m.data[start:]) - len(bytes.TrimLeft(m.data[start:], ": \t"))
-		if end := wordEnd(m.data[:min(start+longestValue, len(m.data))], start); end > start+1 && strings.IndexByte("!&#", m.data[start]) >= 0 {
+		marks := "!&#"
+		if value.Str() != "" {
+			marks = "!" // an anchor before a value is an anchor
+		}
+		if end := wordEnd(m.data[:min(start+longestValue, len(m.data))], start); end > start+1 && strings.IndexByte(marks, m.data[start]) >= 0 {
 			m.hide(start, end)
 		}
 	}
