@@ -7,13 +7,13 @@ import (
 	"image/png"
 	"math/rand/v2"
 	"regexp"
-	"strings"
 
 	"github.com/HugoSmits86/nativewebp"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gobold"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
+	"golang.org/x/text/width"
 
 	"github.com/dsh-vision/dsh-vision/internal/vision"
 )
@@ -54,7 +54,7 @@ func (c challenge) request(mediaType string) (vision.Request, error) {
 	if mediaType == mediaWebP {
 		err = nativewebp.Encode(&data, picture, nil)
 	} else {
-		err = png.Encode(&data, picture)
+		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, picture)
 	}
 	img := vision.Image{MediaType: mediaType, Data: data.Bytes(), Width: imageSide, Height: imageSide}
 	return vision.Request{Images: []vision.Image{img}, Question: question}, err
@@ -77,11 +77,11 @@ func (c challenge) draw() (image.Image, error) {
 	return picture, nil
 }
 
-// solvedBy reports whether answer gives the number, with its digits grouped or
-// spaced in any usual way. Only the first counts, so that listing many is no help.
+// solvedBy reports whether answer gives the number, with its digits grouped,
+// spaced or full-width. Only the first counts, so that listing many is no help.
 func (c challenge) solvedBy(answer string) bool {
-	number := regexp.MustCompile(`(?:^|\D)(\d{3}[ ,.-]?\d{3}|\d\d[ -]\d\d[ -]\d\d|\d(?:(?:,? |[,-])\d){5})(?:$|\D)`).FindStringSubmatch(answer)
-	return number != nil && c.matches(strings.NewReplacer(" ", "", ",", "", ".", "", "-", "").Replace(number[1]))
+	number := regexp.MustCompile(`(?:^|\D)(\d{3}[\s,.-]?\d{3}|\d\d[\s-]\d\d[\s-]\d\d|\d(?:[^\pL\d]{1,8}\d){5})(?:$|\D)`).FindStringSubmatch(width.Fold.String(answer))
+	return number != nil && c.matches(regexp.MustCompile(`\D`).ReplaceAllString(number[1], ""))
 }
 
 // matches forgives one misread digit.

@@ -33,13 +33,17 @@ func TestSolvedBy(t *testing.T) {
 		"The number is **482,913**.": true,
 		"4 8 2 9 1 3":                true,
 		"4, 8, 2, 9, 1, 3":           true,
-		"1. 482913":                  true,
-		"It shows 6 digits: 482918":  true,
-		"482988":                     false,
-		"48291":                      false,
-		"I cannot see an image.":     false,
-		"111111 or 482913":           false,
-		"数字是_482913_。":               true,
+		"4\n8\r\n2\n\n9\n1\n3":       true,
+		"- **4**\n- **8**\n- **2**\n- **9**\n- **1**\n- **3**": true,
+		"４８２，９１３":                                              true,
+		"４、８、２、９、１、３":                                          true,
+		"1. 482913":                                            true,
+		"It shows 6 digits: 482918":                            true,
+		"482988":                                               false,
+		"48291":                                                false,
+		"I cannot see an image.":                               false,
+		"111111 or 482913":                                     false,
+		"数字是_482913_。":                                         true,
 	} {
 		if got := challenge("482913").solvedBy(answer); got != want {
 			t.Errorf("%q: got %v", answer, got)
@@ -72,10 +76,12 @@ func TestLuckyGuessIsRare(t *testing.T) {
 
 func TestOutcomes(t *testing.T) {
 	var (
-		sees   = fakeendpoint.Reply{}
-		wrong  = fakeendpoint.Says("I see nothing.")
-		noWait = http.Header{"Retry-After": {"0"}}
+		sees  = fakeendpoint.Reply{}
+		wrong = fakeendpoint.Says("I see nothing.")
 	)
+	uncounted := func(text string) fakeendpoint.Reply {
+		return fakeendpoint.Reply{Status: 200, Body: `{"choices":[{"message":{"content":"` + text + `"}}],"usage":{"prompt_tokens":0}}`}
+	}
 	for name, c := range map[string]struct {
 		replies       []fakeendpoint.Reply
 		outcome, webp results.Outcome
@@ -84,8 +90,11 @@ func TestOutcomes(t *testing.T) {
 		"misreads twice":     {[]fakeendpoint.Reply{wrong, wrong, sees}, results.Blind, ""},
 		"misreads, then 402": {[]fakeendpoint.Reply{wrong, fakeendpoint.Failure(402, "Pay")}, results.Unknown, ""},
 		"drops WebP":         {[]fakeendpoint.Reply{sees, wrong}, results.Sees, results.Blind},
-		"fails on WebP":      {[]fakeendpoint.Reply{sees, {Status: 500, Header: noWait}}, results.Sees, results.Refuses},
-		"is down for WebP":   {[]fakeendpoint.Reply{sees, {Status: 503, Header: noWait}}, results.Sees, results.Unknown},
+		"relays an error":    {[]fakeendpoint.Reply{fakeendpoint.Says("[Error] 429 insufficient_quota")}, results.Unknown, ""},
+		"relays a notice":    {[]fakeendpoint.Reply{uncounted("Down for maintenance, see our blog")}, results.Unknown, ""},
+		"blind, uncounted":   {[]fakeendpoint.Reply{uncounted("I cannot see an image.")}, results.Blind, ""},
+		"gets a placeholder": {[]fakeendpoint.Reply{fakeendpoint.Says("It says [Unsupported Image].")}, results.Blind, ""},
+		"declines":           {[]fakeendpoint.Reply{fakeendpoint.Says("I can't solve CAPTCHAs.")}, results.Unknown, ""},
 	} {
 		server := fakeendpoint.Start()
 		server.Script("m", c.replies...)
@@ -93,6 +102,69 @@ func TestOutcomes(t *testing.T) {
 		server.Close()
 		if r := reports["m"]; r.Outcome != c.outcome || r.WebP != c.webp {
 			t.Errorf("%s: got %+v", name, r)
+		}
+	}
+}
+
+type complaintCase struct {
+	status  int
+	message string
+	want    results.Outcome
+}
+
+func (c complaintCase) reply() fakeendpoint.Reply {
+	reply := fakeendpoint.Failure(c.status, c.message)
+	reply.Header = http.Header{"Retry-After": {"0"}}
+	return reply
+}
+
+func TestOnlyAComplaintAboutTheFormatRejectsWebP(t *testing.T) {
+	server := fakeendpoint.Start()
+	defer server.Close()
+	for _, c := range []complaintCase{
+		{400, "'url' field must be a base64 encoded image.", results.Refuses},
+		{400, "Failed to load image or audio file", results.Refuses},
+		{500, "Failed to load image or audio file", results.Refuses},
+		{400, "图片输入格式/解析错误", results.Refuses},
+		{400, "image/webp is not allowed", results.Refuses},
+		{500, "failed to decode image: image: unknown format", results.Refuses},
+		{400, "Budget has been exceeded! Current cost: 10.01", results.Unknown},
+		{400, "Your trial has ended", results.Unknown},
+		{400, "The image was blocked by content moderation", results.Unknown},
+		{400, "Try later. Request: data:image/webp;base64,UklG", results.Unknown},
+		{403, "WebP needs a paid plan", results.Unknown},
+		{500, "Internal server error", results.Unknown},
+		{503, "Failed to load image: storage is down", results.Unknown},
+	} {
+		server.Script("m", fakeendpoint.Reply{}, c.reply())
+		if reports, _ := probeModels(t, server.URL, "m"); reports["m"].Outcome != results.Sees || reports["m"].WebP != c.want {
+			t.Errorf("%+v: got %+v", c, reports["m"])
+		}
+	}
+}
+
+func TestTextOnlyMetadataConfirmsOnlyADenialOfImages(t *testing.T) {
+	server := fakeendpoint.Start()
+	defer server.Close()
+	server.Script("/v1/models", fakeendpoint.Reply{Status: http.StatusOK, Body: `{"data":[{"id":"m","supports_vision":false}]}`})
+	for _, c := range []complaintCase{
+		{400, "Image inputs are not enabled for this model", results.Refuses},
+		{422, "This model cannot accept images.", results.Refuses},
+		{400, "该模型不支持图片输入", results.Refuses},
+		{400, "Budget has been exceeded for model qwen-vision", results.Unknown},
+		{400, "qwen-vision is not enabled", results.Unknown},
+		{400, "The image was blocked by content moderation", results.Unknown},
+		{400, "This image is not allowed.", results.Unknown},
+		{400, "image too small", results.Unknown},
+		{400, "We do not accept images under 512 px", results.Unknown},
+		{400, "Images are not allowed in your region", results.Unknown},
+		{400, "Free tier does not support image input", results.Unknown},
+		{403, "This model cannot accept images.", results.Unknown},
+		{503, "This model cannot accept images.", results.Unknown},
+	} {
+		server.Script("m", c.reply())
+		if reports, _ := probeModels(t, server.URL, "m"); reports["m"].Outcome != c.want {
+			t.Errorf("%+v: got %+v", c, reports["m"])
 		}
 	}
 }
@@ -120,7 +192,7 @@ func TestMetadata(t *testing.T) {
 	} {
 		server := fakeendpoint.Start()
 		server.Script(c.path, fakeendpoint.Reply{Status: http.StatusOK, Body: c.body})
-		server.Script("m", fakeendpoint.Failure(400, "Images? Not here."))
+		server.Script("m", fakeendpoint.Failure(400, "Images are not allowed for this model."))
 		reports, _ := probeModels(t, server.URL+"/v1", "m")
 		server.Close()
 		// An unfamiliar complaint is a refusal only where the metadata agrees.

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	realURL   = flag.String("url", "http://127.0.0.1:8080", "the base URL of a server that needs no key")
+	realURL   = flag.String("url", "", "the base URL of a server that needs no key")
 	realModel = flag.String("model", "default", "a vision model on it")
 	rounds    = flag.Int("rounds", 20, "the number of test images")
 )

@@ -3,7 +3,7 @@ package probe
 import (
 	"context"
 	"errors"
-	"net/http"
+	"fmt"
 	"regexp"
 	"time"
 
@@ -43,20 +43,16 @@ func Check(ctx context.Context, client *vision.Client) Report {
 func examine(ctx context.Context, client *vision.Client, claim Claim) Report {
 	report := Check(ctx, client)
 	report.Claim = claim
-	// A complaint in unfamiliar words counts when it is about images and the
-	// endpoint's own metadata agrees.
-	if claim == ClaimsText && blamesImage(report.Failure) {
+	// A complaint in unfamiliar words counts when the endpoint's own metadata agrees.
+	if claim == ClaimsText && failureIn(report.Failure).DeniesImages {
 		report.Outcome, report.Reason, report.Failure = results.Refuses, refusal(report.Failure).reason, nil
 	}
 	if report.Outcome != results.Sees {
 		return report
 	}
 
-	// Only the format differs from a request that worked, so any complaint about
-	// the request is one about WebP.
 	webp := show(ctx, client, mediaWebP)
-	if failure := failureIn(webp.err); failure.Kind == vision.BadImage || failure.Kind == vision.Rejected ||
-		failure.Status == http.StatusInternalServerError && failure.Kind == vision.Server {
+	if failureIn(webp.err).BlamesFormat {
 		webp = refusal(webp.err)
 	}
 	report.WebP, report.Failure = webp.outcome, webp.err
@@ -89,6 +85,8 @@ func show(ctx context.Context, client *vision.Client, mediaType string) sighting
 		return sighting{outcome: results.Sees, reason: "it read a random number from the test image"}
 	case reply.CutOff:
 		return inconclusive(errors.New("the reply was cut off before it gave the number"))
+	case isNoAttempt(reply):
+		return inconclusive(fmt.Errorf("the reply is no attempt at the number: %s", client.Quote(reply.Text)))
 	case reply.Usage.TooLowFor(request):
 		return sighting{outcome: results.Blind, reason: "it could not read the test image, and counted no tokens for it"}
 	}
@@ -107,10 +105,12 @@ func inconclusive(err error) sighting {
 	return sighting{outcome: results.Unknown, reason: err.Error(), err: err}
 }
 
-func blamesImage(err error) bool {
-	failure := failureIn(err)
-	return failure.Kind == vision.Rejected &&
-		regexp.MustCompile(`(?i)image|vision|multi-?modal|图片|图像|多模态`).MatchString(failure.Detail)
+// isNoAttempt reports whether a wrong answer says nothing about sight: it is a
+// relay's notice, which no model wrote, or the model takes the test for a CAPTCHA.
+func isNoAttempt(reply vision.Reply) bool {
+	mentions := func(pattern string) bool { return regexp.MustCompile(`(?i)` + pattern).MatchString(reply.Text) }
+	return reply.ReadsLikeError() || mentions(`captcha|验证码`) ||
+		reply.ZeroUsage && !mentions(`(not|n.t|unable to) (see|view)|no image|number is|看不到|无法查看|^[\d\s.]+$`)
 }
 
 // failureIn returns the endpoint failure in err, or the zero value.

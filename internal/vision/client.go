@@ -131,6 +131,8 @@ func (c *Client) attempt(ctx context.Context, path string, r Request, d dialect)
 	if err != nil {
 		return Reply{}, &Error{Kind: Rejected, Detail: err.Error()}
 	}
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
 	resp, err := c.send(ctx, path, body)
 	if err != nil {
 		return Reply{}, transportFailure(err)
@@ -139,19 +141,20 @@ func (c *Client) attempt(ctx context.Context, path string, r Request, d dialect)
 	if target, err := resp.Location(); err == nil && resp.StatusCode/100 == 3 {
 		return Reply{}, &Error{Kind: Redirect, Status: resp.StatusCode, Detail: baseurl.Public(target)}
 	}
-	var progress func(string)
+	l := listener{hangUp: hangUp}
 	if r.Progress != nil {
-		progress = func(raw string) { r.Progress(settled(raw, c.secrets)) }
+		l.progress = func(raw string) { r.Progress(settled(raw, c.secrets)) }
 	}
-	reply, failure := readReply(resp.Body, resp.StatusCode, progress)
+	reply, failure := readReply(resp.Body, resp.StatusCode, l)
 	if failure != nil {
 		failure.retryAfter = retryAfter(resp.Header.Get("Retry-After"))
 		return Reply{}, failure
 	}
 	if reply.CutOff {
 		reply.Text = c.secrets.trimUnfinished(reply.Text, shortestSecret)
+	} else {
+		reply.Text = c.secrets.hideInAnswer(reply.Text)
 	}
-	reply.Text = c.secrets.hideInAnswer(reply.Text)
 	return reply, nil
 }
 
@@ -193,10 +196,13 @@ func (c *Client) send(ctx context.Context, path string, body []byte) (*http.Resp
 	return c.http.Do(req)
 }
 
+// Quote makes one short line of the endpoint's words, free of secrets and image data.
+func (c *Client) Quote(text string) string { return excerpt(c.secrets.hideInError(text)) }
+
 // publish completes a failure and makes it safe to show.
 func (c *Client) publish(e *Error, path string) *Error {
 	e.URL = c.secrets.hideInAnswer(c.Origin() + path)
-	e.Detail = excerpt(c.secrets.hideInError(e.Detail))
+	e.Detail = c.Quote(e.Detail)
 	e.model, e.timeout = c.endpoint.Model, c.timeout
 	e.keySent = c.header.Get("Authorization") != "" || c.header.Get("X-Api-Key") != ""
 	return e

@@ -76,6 +76,19 @@ func TestTextArrivesBeforeTheStreamEnds(t *testing.T) {
 	}
 }
 
+func TestAFinishedStreamNeedNotClose(t *testing.T) {
+	const stop = `data: {"choices":[{"delta":{},"finish_reason":"stop"}]}` + "\n\n"
+	const usage = `data: {"choices":[],"usage":{"prompt_tokens":300}}` + "\n\n"
+	server, client := start(t, Endpoint{API: ChatCompletions, Model: "m"})
+	server.Script("m", fakeendpoint.Reply{Status: http.StatusOK, Body: chunks("Red.") + stop + usage, Hang: true})
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	reply, err := client.Ask(ctx, Request{Question: "?"})
+	if want := (Reply{Text: "Red.", Usage: Usage{Prompt: 300, Total: 300}}); reply != want || ctx.Err() != nil {
+		t.Errorf("got %+v, %v, %v", reply, err, ctx.Err())
+	}
+}
+
 func TestStreamingIsGivenUpWhereItIsRefused(t *testing.T) {
 	server, client := start(t, Endpoint{API: ChatCompletions, Model: "m"})
 	server.Script("m", fakeendpoint.Failure(400, "Unknown field stream_options"),

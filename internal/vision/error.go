@@ -38,6 +38,12 @@ type Error struct {
 	URL    string // without user info and query
 	Detail string // usually the endpoint's own words
 
+	// DeniesImages tells that a rejection seems to say, in words that no known
+	// endpoint uses, that the model takes no images.
+	DeniesImages bool
+	// BlamesFormat tells that the endpoint objects to the image as it is encoded.
+	BlamesFormat bool
+
 	model      string
 	keySent    bool
 	timeout    time.Duration

@@ -2,10 +2,10 @@ package vision
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -17,10 +17,14 @@ func limitReply(body io.Reader) io.Reader {
 	return http.MaxBytesReader(nil, io.NopCloser(body), MaxReplyBytes)
 }
 
+func isTooLarge(err error) bool {
+	_, ok := errors.AsType[*http.MaxBytesError](err)
+	return ok
+}
+
 // readReply reads a body of any of the protocols, streamed or not. Neither the
 // status nor the content type is believed before the body has been looked at.
-// progress receives the raw text so far.
-func readReply(body io.Reader, status int, progress func(string)) (Reply, *Error) {
+func readReply(body io.Reader, status int, l listener) (Reply, *Error) {
 	var (
 		r    = bufio.NewReader(limitReply(body))
 		t    transcript
@@ -28,7 +32,7 @@ func readReply(body io.Reader, status int, progress func(string)) (Reply, *Error
 		err  error
 	)
 	if isEventStream(r) {
-		err = t.readEvents(r, progress)
+		err = t.readEvents(r, l)
 	} else if data, err = io.ReadAll(r); err == nil {
 		if !t.add(data) {
 			return Reply{}, unreadable(status, data)
@@ -48,24 +52,6 @@ func readReply(body io.Reader, status int, progress func(string)) (Reply, *Error
 	return t.reply()
 }
 
-// isEventStream skips leading blanks, which gateways send to keep a connection
-// open, and looks at how the body starts.
-func isEventStream(r *bufio.Reader) bool {
-	for {
-		c, _, err := r.ReadRune()
-		if err != nil {
-			return false
-		}
-		if !strings.ContainsRune(" \t\r\n\ufeff", c) {
-			_ = r.UnreadRune() // cannot fail right after ReadRune
-			break
-		}
-	}
-	start, _ := r.Peek(len("event:"))
-	field, _, isField := strings.Cut(string(start), ":")
-	return isField && (field == "" || field == "data" || field == "event" || field == "id" || field == "retry" || field == "error")
-}
-
 // transcript gathers what a reply says, from one document or from many events.
 type transcript struct {
 	text       strings.Builder
@@ -74,51 +60,10 @@ type transcript struct {
 	stopReason string
 	declined   string // the model's own words for not answering
 	reasoned   bool
+	counted    bool // usage was stated, if only as zeros
 	recognised bool // some document had the shape of a model's reply
 	finished   bool // the end of the answer was announced
 	closed     bool // nothing more will follow
-}
-
-// readEvents takes each data line as soon as it completes a JSON document, since
-// some servers leave out the blank line between events.
-func (t *transcript) readEvents(r *bufio.Reader, progress func(string)) error {
-	var data []byte
-	for !t.closed && t.complaint == nil {
-		line, err := r.ReadBytes('\n')
-		field, value, _ := bytes.Cut(bytes.TrimSpace(line), []byte(":"))
-		switch value = bytes.TrimSpace(value); {
-		case string(value) == "[DONE]":
-			t.finished, t.closed = true, true
-		case string(field) == "data" && t.add(value):
-			data = data[:0]
-		case string(field) == "data":
-			data = append(data, value...)
-		case string(field) == "error": // llama.cpp's own field, or plain text
-			t.complaint = complaintOf(value)
-		case bytes.HasPrefix(field, []byte("{")): // a bare error after the stream began
-			t.add(line)
-		case len(field) == 0 && len(value) == 0 && len(data) > 0:
-			t.add(data)
-			data = data[:0]
-		}
-		if progress != nil && t.text.Len() > 0 && (t.closed || !holdsLine(r)) {
-			progress(t.text.String())
-		}
-		if errors.Is(err, io.EOF) {
-			t.add(data)
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// holdsLine reports whether r can give another line without waiting.
-func holdsLine(r *bufio.Reader) bool {
-	buffered, _ := r.Peek(r.Buffered())
-	return bytes.IndexByte(buffered, '\n') >= 0
 }
 
 // add takes in a document or an event, and reports whether it was a JSON object.
@@ -144,7 +89,7 @@ func (t *transcript) addDocument(doc gjson.Result) {
 	switch kind := doc.Get("type").Str; {
 	case doc.Get("choices").IsArray():
 		t.addChoice(doc.Get("choices.0"))
-	case doc.Get("output").IsArray():
+	case doc.Get("output").IsArray(), doc.Get("object").Str == "response":
 		t.addResponse(doc)
 	case doc.Get("content").IsArray():
 		t.setWhole(doc.Get("content"))
@@ -177,8 +122,11 @@ func (t *transcript) addChoice(choice gjson.Result) {
 
 func (t *transcript) addResponse(response gjson.Result) {
 	t.setWhole(response.Get("output"))
-	if response.Get("status").Str == "incomplete" {
+	switch status := response.Get("status").Str; status {
+	case "incomplete":
 		t.stopReason = cmp.Or(response.Get("incomplete_details.reason").Str, "length")
+	case "failed", "cancelled":
+		t.stopReason = status
 	}
 }
 
@@ -191,6 +139,7 @@ func (t *transcript) addResponsesEvent(kind string, event gjson.Result) {
 			t.text.WriteString(text)
 		}
 	case "response.completed", "response.incomplete", "response.failed":
+		t.stopReason = strings.TrimPrefix(kind, "response.")
 		response := event.Get("response")
 		t.noteError(response)
 		t.noteUsage(response.Get("usage"))
@@ -267,6 +216,7 @@ func (t *transcript) noteUsage(u gjson.Result) {
 	if !u.IsObject() {
 		return
 	}
+	t.counted = true
 	input := u.Get("input_tokens").Int() + u.Get("cache_read_input_tokens").Int() + u.Get("cache_creation_input_tokens").Int()
 	t.usage.Prompt = cmp.Or(u.Get("prompt_tokens").Int(), input, t.usage.Prompt)
 	t.usage.Completion = cmp.Or(u.Get("completion_tokens").Int(), u.Get("output_tokens").Int(), t.usage.Completion)
@@ -275,18 +225,20 @@ func (t *transcript) noteUsage(u gjson.Result) {
 
 func (t *transcript) reply() (Reply, *Error) {
 	text, thought := withoutReasoning(t.text.String())
-	var exhausted, filtered, aborted bool
-	switch t.stopReason {
-	case "length", "max_tokens", "max_output_tokens", "model_context_window_exceeded":
+	var exhausted, filtered bool
+	switch strings.ToLower(t.stopReason) {
+	case "length", "max_tokens", "max_output_tokens", "model_context_window_exceeded", "incomplete":
 		exhausted = true
 	case "content_filter", "refusal", "sensitive":
 		filtered = true
-	case "error", "network_error", "insufficient_system_resource":
-		aborted = true
+	case "error", "network_error", "insufficient_system_resource", "abort", "failed", "cancelled":
+		return Reply{}, &Error{Kind: Server, Detail: fmt.Sprintf("the reply ended as %q", t.stopReason)}
 	}
 	switch {
+	case isRefusal(text):
+		return Reply{}, &Error{Kind: TextOnly, Detail: text}
 	case text != "":
-		return Reply{Text: text, Usage: t.usage, CutOff: exhausted || filtered || aborted || !t.finished}, nil
+		return Reply{Text: text, Usage: t.usage, CutOff: exhausted || filtered || !t.finished, ZeroUsage: t.counted && t.usage == Usage{}}, nil
 	case filtered || t.declined != "":
 		return Reply{}, &Error{Kind: Filtered, Detail: t.declined}
 	case exhausted:

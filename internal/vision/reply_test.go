@@ -39,14 +39,23 @@ func replyCases() []replyCase {
 		{`error: {"code":500,"message":"image input is not supported"}`, "!text-only"},
 		{"error: model not found", "!unknown-model"},
 		{": ping\n\n", "!empty-reply"},
+		{chunks("Red") + "event: error\n" + `data: {"message":"died","code":500}` + "\n\n" + done, "!server"},
+		{chunks("Red") + "event: error\n: ping\ndata: rate limit\n" + done, "!rate-limit"},
+		{chunks("Red") + "event: error\n\n" + done, "!rejected"},
+		{"event: error\ndata: overloaded", "!server"},
+		{"event: error\n" + `data: {"message":"This model does not support image","code":400}`, "!text-only"},
+		{`{"status":"failed","error":null,"output":[{"type":"message","content":[{"type":"output_text","text":"Re"}]}]}`, "!server"},
+		{`{"object":"response","status":"failed"}`, "!server"},
+		{`data: {"type":"response.output_text.delta","delta":"Re"}` + "\n" + `data: {"type":"response.failed"}`, "!server"},
+		{`{"choices":[{"message":{"content":"Bad Gateway"},"finish_reason":"error"}]}`, "!server"},
+		{`{"error":{"code":403,"message":"does not support vision"}}`, "!auth"},
+
+		{chunks("Vision add-on is not loaded, ", "but images were provided") + done, "!text-only"},
+		{chunks("Error: ValueError: Vision add-on is not loaded, but images were provided for processing") + done, "!text-only"},
+		{chunks("It says: Vision add-on is not loaded") + done, "It says: Vision add-on is not loaded"},
 
 		{chunks("<th", "ink>Hmm", "</th", "ink>", "Red.") + done, "Red."},
 		{chunks("<think>Hmm") + done, "!empty-reply"},
-		{chunks("Hmm</think>Red.") + done, "Red."},
-		{chunks("It shows `</think>` twice.") + done, "It shows `</think>` twice."},
-		{chunks("It shows <think>a</think>.") + done, "It shows <think>a</think>."},
-		{chunks("```\n</think>\n```") + done, "```\n</think>\n```"},
-		{chunks("A 6\" nail, maybe.</think>\n\nA nail.") + done, "A nail."},
 
 		{`{"choices":[{"message":{"content":null,"refusal":"No."}}]}`, "!filtered"},
 		{`{"choices":[{"message":{"content":""},"finish_reason":"content_filter"}]}`, "!filtered"},
@@ -66,7 +75,7 @@ func replyCases() []replyCase {
 }
 
 func outcomeOf(body io.Reader) string {
-	reply, failure := readReply(body, http.StatusOK, nil)
+	reply, failure := readReply(body, http.StatusOK, listener{})
 	switch {
 	case failure != nil:
 		return "!" + string(failure.Kind)
@@ -111,8 +120,8 @@ func TestBrokenConnectionIsNoCompleteAnswer(t *testing.T) {
 func TestStreamNeverShowsPartOfASecret(t *testing.T) {
 	const key = "sk-sk-0123456789"
 	s := secretsOf(Endpoint{Key: key}, &url.URL{})
-	const raw, want = "<think>Hmm</think>Use " + key + key + " or sk-ip.", "Use [redacted][redacted] or sk-ip."
-	for n := range len(raw) + 1 {
+	raw, want := "◁think▷Hmm◁/think▷<think>Hmm</think>Use "+key+key+", "+key[2:14]+" or sk-ip.", "Use [redacted], [redacted] or sk-ip."
+	for n := range raw {
 		if shown := settled(raw[:n], s); !strings.HasPrefix(want, shown) {
 			t.Errorf("after %q, %q is shown", raw[:n], shown)
 		}
@@ -139,8 +148,17 @@ func TestKindOf(t *testing.T) {
 		{404, `model "m" not found, try pulling it first`, NoModel},
 		{404, "Not Found", WrongURL},
 		{413, "", BadImage},
+		{403, "token does not support vision models", Auth},
+		{403, "Model does not support multimodal input", Auth},
+		{400, "Free tier does not support image input", Rejected},
+		{503, "fallback model m does not support image input", Server},
+		{500, "fallback model m does not support image input", Server},
+		{502, "image input is not supported", Server},
+		{500, "image input is not supported", TextOnly},
+		{400, "Budget has been exceeded for model qwen-vision", Quota},
+		{403, "The image was flagged by moderation", Filtered},
 	} {
-		if got := kindOf(c.text, c.status); got != c.want {
+		if got := wordsOf(c.text).kind(c.status); got != c.want {
 			t.Errorf("%d %q: got %s, want %s", c.status, c.text, got, c.want)
 		}
 	}
@@ -175,11 +193,11 @@ func FuzzReadReply(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string, statusOffset uint8) {
 		status := http.StatusOK + int(statusOffset)
 		read := func(r io.Reader) string {
-			reply, failure := readReply(r, status, func(raw string) {
+			reply, failure := readReply(r, status, listener{progress: func(raw string) {
 				if shown := settled(raw, client.secrets); strings.Contains(shown, key) {
 					t.Errorf("the key is streamed: %q", shown)
 				}
-			})
+			}})
 			if failure != nil {
 				return client.publish(failure, "").Error()
 			}

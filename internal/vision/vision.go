@@ -90,6 +90,8 @@ type Reply struct {
 	Text   string
 	Usage  Usage
 	CutOff bool // the answer stopped before its end
+	// ZeroUsage tells that the endpoint stated counts, and that all were zero.
+	ZeroUsage bool
 }
 
 // Usage holds the endpoint's token counts, or zeros where it gave none.
