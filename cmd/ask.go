@@ -3,6 +3,7 @@ package cmd
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -54,6 +55,12 @@ func (a *app) ask(ctx context.Context, opts *askOptions, args []string) error {
 	if opts.maxTokens < 0 {
 		return usageError("--max-tokens must be positive")
 	}
+	// An unset shell variable must not hand the choice of endpoint to other settings.
+	for _, name := range []string{"route", "base-url", "model", "home", "profile"} {
+		if flag := opts.endpoint.set.Lookup(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+			return usageError("--%s is empty, so nothing was sent; give it a value, or leave it out", name)
+		}
+	}
 	in, err := interruptible(ctx, func() (askInput, error) { return a.readAskInput(args, opts.requestStdin) })
 	if err != nil {
 		return err
@@ -101,6 +108,9 @@ func replyWarnings(request vision.Request, reply vision.Reply) []string {
 	warnings := []string{}
 	if reply.CutOff {
 		warnings = append(warnings, "the answer was cut off before its end; ask for less, or raise --max-tokens")
+	}
+	if reply.ZeroUsage && reply.ReadsLikeError() {
+		warnings = append(warnings, "the endpoint counted no tokens, so this may be its own error and not the model's answer")
 	}
 	if reply.Usage.TooLowFor(request) {
 		warnings = append(warnings, fmt.Sprintf("the endpoint counted only %d prompt tokens, so it may have dropped the image "+

@@ -61,8 +61,11 @@ func (a *app) readAskInput(args []string, requestStdin bool) (askInput, error) {
 	if isImageFile(in.question) {
 		return in, usageError("the last argument is an image; the question must follow it")
 	}
-	for _, name := range in.names {
+	for i, name := range in.names {
 		data, err := a.readImage(name)
+		if i > 0 && errors.Is(err, fs.ErrNotExist) && isWord(name) {
+			return in, usageError("there is no image %q; a question of several words needs quotes", name)
+		}
 		if err != nil {
 			return in, err
 		}
@@ -70,6 +73,9 @@ func (a *app) readAskInput(args []string, requestStdin bool) (askInput, error) {
 	}
 	return in, nil
 }
+
+// isWord reports whether an argument has neither a folder nor an extension.
+func isWord(arg string) bool { return !strings.ContainsAny(strings.TrimRight(arg, ".:"), `./\:`) }
 
 func isImageFile(path string) bool {
 	if !slices.Contains([]string{".png", ".jpg", ".jpeg", ".webp", ".gif"}, strings.ToLower(filepath.Ext(path))) {

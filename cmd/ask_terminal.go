@@ -21,13 +21,14 @@ func isTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
-func terminalWidth(w io.Writer) int {
+func terminalSize(w io.Writer) (width, height int) {
 	if file, ok := w.(*os.File); ok {
-		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
-			return width
+		if width, height, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+			return width, height
 		}
 	}
-	return ui.Width
+	const usualHeight = 24
+	return ui.Width, usualHeight
 }
 
 // spinner shows that a command is waiting.
@@ -53,7 +54,8 @@ func startSpinner(w io.Writer, label string) spinner {
 				return
 			case <-ticks:
 				line := fmt.Sprintf("%c %s, %ds", frames[frame%len(frames)], text.Safe(label), time.Since(start)/time.Second)
-				line = ansi.Truncate(line, terminalWidth(w)-1, "…")
+				width, _ := terminalSize(w)
+				line = ansi.Truncate(line, width-1, "…")
 				drawn = ansi.StringWidth(line)
 				fmt.Fprint(w, "\r", line)
 			}
@@ -85,12 +87,35 @@ func (l *liveText) show(version string) {
 }
 
 // erasure moves the cursor back to where the text began, and clears from there.
+// What has scrolled off the screen is out of reach, and is disowned instead.
 func (l *liveText) erasure() string {
-	up := ""
-	if rows := strings.Count(ansi.Hardwrap(l.shown, terminalWidth(l.out), true), "\n"); rows > 0 {
-		up = ansi.CursorUp(rows)
+	width, height := terminalSize(l.out)
+	switch rows := rowsDown(l.shown, width); {
+	case rows == 0:
+		return "\r" + ansi.EraseScreenBelow
+	case rows < height:
+		return "\r" + ansi.CursorUp(rows) + ansi.EraseScreenBelow
 	}
-	return "\r" + up + ansi.EraseScreenBelow
+	return "\r" + ansi.CursorUp(height-1) + ansi.EraseScreenBelow + "[The text above is not part of the answer.]\n"
+}
+
+// rowsDown returns how far printing s moves the cursor down.
+func rowsDown(s string, width int) int {
+	const tabStop = 8
+	rows, column := 0, 0
+	for _, r := range s {
+		switch cells := ansi.StringWidth(string(r)); {
+		case r == '\n':
+			rows, column = rows+1, 0
+		case r == '\t': // it stops at the margin, and never wraps
+			column = max(column, min(column+tabStop-column%tabStop, width-1))
+		case column+cells > width:
+			rows, column = rows+1, cells
+		default:
+			column += cells
+		}
+	}
+	return rows
 }
 
 // abandon ends the line of a text that will not be finished.

@@ -66,7 +66,11 @@ func (a *app) bridgeSet(ctx context.Context, flags *settingFlags) error {
 	for _, key := range bridgecfg.Keys() {
 		if value := draft.Saved(key); value.Text != "" {
 			result.Saved[key] = value.Shown()
-			rows = append(rows, []ui.Cell{{Text: string(key), Tone: ui.Faint}, {Text: value.Shown()}})
+			row := []ui.Cell{{Text: string(key), Tone: ui.Faint}, {Text: value.Shown()}}
+			if draft.Saved(bridgecfg.Route).Text != "" && key != bridgecfg.Route && key != bridgecfg.Enabled {
+				row[1].Text += " (not used while a route is set)"
+			}
+			rows = append(rows, row)
 		}
 	}
 	if a.json {
@@ -77,7 +81,7 @@ func (a *app) bridgeSet(ctx context.Context, flags *settingFlags) error {
 	}
 	a.report.Table(nil, rows)
 	a.report.Line()
-	a.report.Say("Saved to %s. Try it with `dsh-vision bridge test`.", a.report.Path(result.File))
+	a.report.Say("Saved to %s. Try it with `%s`.", a.report.Path(result.File), a.suggest().Command("bridge", "", "test"))
 	return nil
 }
 

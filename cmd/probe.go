@@ -95,7 +95,8 @@ func (m *probedModel) contradicts() bool {
 func (a *app) printProbes(models []*probedModel, findings []diag.Finding) {
 	if len(models) == 0 {
 		a.report.Findings(findings)
-		a.report.Say("dsh serves no model that your config lists. Name one, as in `dsh-vision probe ROUTE/ID`; `dsh-vision doctor` shows them.")
+		a.report.Say("dsh serves no model that your config lists. Name one, as in `%s`; `%s` shows them.",
+			a.suggest().Command("probe", "ROUTE/ID"), a.suggest().Command("doctor", ""))
 		return
 	}
 	copies, outcomes := map[string]int{}, map[results.Outcome]int{}
