@@ -21,8 +21,8 @@ func newBridgeTestCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "test",
 		Short: "Check that the bridge's model really sees",
-		Long: `Show the bridge's vision model a generated image, and check its answer. Flags try
-other settings without saving them.`,
+		Long: `Show the bridge's vision model a generated image, and check its answer. Flags
+try other settings without saving them.`,
 		Example: `  dsh-vision bridge test
   dsh-vision bridge test --base-url http://localhost:11434 --model qwen3-vl`,
 		Args: noOperands,
@@ -30,7 +30,6 @@ other settings without saving them.`,
 	}
 	opts.bind(a, command)
 	opts.bindKeyStdin()
-	command.Flags().Bool("enabled", false, "ignored, so that the flags of bridge set can be reused")
 	a.bindJSONFlag(command)
 	a.bindDshFlags(command)
 	return command

@@ -44,8 +44,8 @@ func newBridgeStatusCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status",
 		Short: "Show the bridge's settings, and what it does for each model",
-		Long: `Show each setting with its origin, whether the plugin is mounted, and what becomes
-of an image for each model: native (dsh sends it), bridged or blocked.`,
+		Long: `Show each setting with its origin, whether the plugin is mounted, and what
+becomes of an image for each model: native (dsh sends it), bridged or blocked.`,
 		Example: `  dsh-vision bridge status
   dsh-vision bridge status --profile web --json`,
 		Args: cobra.NoArgs,

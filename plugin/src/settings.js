@@ -24,7 +24,7 @@ export function startSettings(ctx, { binary, status }) {
       return loadPage(binary)
     },
     async test(draft, signal) {
-      const { outcome, model, reason } = await runWithDraft(binary, 'test', draft, { signal })
+      const { outcome, model, reason } = await runWithDraft(binary, 'test', { ...draft, enabled: undefined }, { signal })
       return { sees: outcome === 'sees', model, reason }
     },
   }
