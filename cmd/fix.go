@@ -105,6 +105,9 @@ func (a *app) fix(ctx context.Context, options fixOptions) error {
 	}); err != nil {
 		return err
 	}
+	if !options.write && len(applied.Files) > 0 && outcome.Settled {
+		findings = outcome.Refused // a preview that does what was asked is a success
+	}
 	return statusFor(findings, inconclusive)
 }
 

@@ -176,6 +176,10 @@ func (e *exam) checkModelKeys(adapter dsh.Adapter, m writtenModel) {
 		return
 	}
 	for _, pair := range m.entry.Entries() {
+		if own == nil && saysTextOnly(pair) {
+			e.ignored(m.subject, pair, "on %s, a model is made text-only by `%s: [text]`", adapter, key)
+			return
+		}
 		if pair == own || !isInputKey(pair.Key.Text) || !saysImage(pair.Value) {
 			continue
 		}

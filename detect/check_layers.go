@@ -16,6 +16,10 @@ func (e *exam) checkHiddenDeclarations() {
 	if p.Status() != dsh.OK {
 		return // then a fault explains what is missing
 	}
+	routes := map[string]*dsh.Route{}
+	for _, route := range p.Routes {
+		routes[route.Name] = route
+	}
 	for _, section := range p.Sections {
 		if !section.Layer.Editable() || section.Layer.Kind == dsh.SettingsLayer || section.Row.Disabled {
 			continue
@@ -24,12 +28,15 @@ func (e *exam) checkHiddenDeclarations() {
 		if winner == nil && p.Import == nil && p.Settings != nil {
 			winner, how = p.Settings.Root.Get(string(section.Adapter)), "a list or an empty value in settings replaces the one in a patch"
 		}
-		if winner == nil {
-			continue
-		}
 		for _, route := range routesIn(section.Adapter, section.Config) {
+			winner, how := winner, how
+			if served := routes[route.name]; served != nil && served.Row != section.Row {
+				winner, how = served.Config, "a later row declares this route whole"
+			}
 			for about, pair := range route.declarations {
-				e.checkHidden(about, pair, winner, how)
+				if winner != nil {
+					e.checkHidden(about, pair, winner, how)
+				}
 			}
 		}
 	}
@@ -64,17 +71,24 @@ func (e *exam) checkPendingImport() {
 		Message: fmt.Sprintf("dsh %s does not read settings.yaml; the next profile to start imports it, alone and once", e.home.Release.Version),
 		Help:    "start the profile that should have these settings, then run doctor again",
 	}
-	var arriving []string
+	var arriving, undeclared []string
 	for _, m := range pendingModels(p) {
 		switch served := e.served[subjectOf(m)]; {
 		case served == nil:
 			arriving = append(arriving, m.Route.Name)
+			if Judge(m, e.Weigh(e.home, m)) == Undeclared {
+				undeclared = append(undeclared, m.Name())
+			}
 		case served.TakesImages() && !m.TakesImages() && m.Input != nil && e.Weigh(e.home, served).Sees != No:
 			e.checkUndoneByImport(m)
 		}
 	}
 	if len(arriving) > 0 {
 		f.Notes = []diag.Note{{Text: "until then dsh lacks its models for " + text.List(slices.Compact(arriving), 8)}}
+	}
+	if len(undeclared) > 0 {
+		f.Notes = append(f.Notes, diag.Note{Text: fmt.Sprintf("it lacks image input for %s; `%s` declares one there now",
+			text.List(undeclared, 8), e.Command("fix", undeclared[0], "--write"))})
 	}
 	e.add(subject{}, f)
 

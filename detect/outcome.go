@@ -20,8 +20,10 @@ type Outcome struct {
 	Passed []Change
 	// Refused are the changes that were asked for or called for, and are unsafe.
 	Refused []diag.Finding
-	// Remaining is what doctor will still find, within the request's scope.
+	// Remaining is what doctor will still find. Settled means that no error among
+	// it bears on the request's models.
 	Remaining []diag.Finding
+	Settled   bool
 	// Restart names the profiles in which a running dsh will not notice the write.
 	Restart []string
 }
@@ -37,7 +39,7 @@ type Change struct {
 // finish completes the outcome from the last examination.
 func (f *fixer) finish(e *exam, chosen *selection) error {
 	for _, selector := range f.request.Selectors {
-		if len(dsh.Match(selector, f.Home.Candidates(selector))) > 0 {
+		if len(dsh.Match(selector, f.Home.Candidates(selector))) > 0 || len(dsh.Match(selector, chosen.pending)) > 0 {
 			continue
 		}
 		if len(dsh.Match(selector, unserved(f.Home))) == 0 && !anyBootFailed(f.Home) {
@@ -73,7 +75,8 @@ func (f *fixer) finish(e *exam, chosen *selection) error {
 			found.Fix = nil
 		}
 	}
-	f.Remaining = e.report(chosen.about)
+	f.Remaining = e.report(nil)
+	f.Settled = !slices.ContainsFunc(e.findings, func(found *finding) bool { return found.Severity == diag.Error && chosen.about.covers(found.about) })
 	f.Restart = needRestart(f.original, f.Plan)
 	return nil
 }

@@ -144,26 +144,50 @@ func rewriteList(list *yamldoc.Node, wanted []string) []patch.Edit {
 	return []patch.Edit{list.Replace(yamldoc.Strings(wanted...))}
 }
 
-// repairOverrides moves overrides that stand beside a models list onto its entries.
+// repairOverrides moves overrides into the route's models list, where one is due.
 func (e *exam) repairOverrides(f *finding, fault *dsh.Fault) {
 	route := e.owner(fault.Pair)
+	// A comment could not follow the field that it is about.
+	if route == nil || holdsUnjudged(fault.Pair.Value) || strings.Contains(fault.Pair.Span().Text(), "#") {
+		return
+	}
 	entries := map[string]*yamldoc.Node{}
 	for _, entry := range route.Get("models").Elements() {
 		entries[entry.Get("id").Str()] = entry
 	}
-	if len(entries) == 0 || holdsUnjudged(fault.Pair.Value) {
-		return
-	}
 	var edits []patch.Edit
+	list := yamldoc.ListOf()
 	for _, override := range fault.Pair.Value.Pairs {
 		entry := entries[override.Key.Text]
-		clashes := slices.ContainsFunc(override.Value.Pairs, func(field *yamldoc.Pair) bool { return entry.Pair(field.Key.Text) != nil })
-		if !entry.Is(yamldoc.Map) || entry.Shared() || clashes || override.Value.IsSet() && !override.Value.Is(yamldoc.Map) {
+		fields, ok := fieldsToMove(override.Value, entry)
+		switch {
+		case !ok || entry == nil && fault.Owner.Get("models") != nil || entry.Shared():
 			return
-		}
-		if len(override.Value.Pairs) > 0 {
-			edits = append(edits, entry.Extend(yamldoc.MapOf(override.Value.Pairs...)))
+		case entry == nil:
+			list.Items = append(list.Items, yamldoc.MapOf(slices.Insert(fields, 0, yamldoc.Field("id", yamldoc.Str(override.Key.Text)))...))
+		case len(fields) > 0:
+			edits = append(edits, entry.Extend(yamldoc.MapOf(fields...)))
 		}
 	}
-	f.mend(revives, "move these fields onto the entries of `models`", append(edits, route.Delete(fault.Pair))...)
+	if len(list.Items) > 0 {
+		f.mend(revives, "list these under `models`", route.Substitute(fault.Pair, yamldoc.MapOf(yamldoc.Field("models", list))))
+	} else {
+		f.mend(revives, "move these fields onto the entries of `models`", append(edits, route.Delete(fault.Pair))...)
+	}
+}
+
+// fieldsToMove lists what an override adds to an entry, unless the two disagree.
+func fieldsToMove(override, entry *yamldoc.Node) (fields []*yamldoc.Pair, ok bool) {
+	never := func(string) bool { return false }
+	for _, field := range override.Pairs {
+		switch own := entry.Get(field.Key.Text); {
+		case field.Key.Text == "id" && own == nil:
+			return nil, false
+		case own == nil:
+			fields = append(fields, field)
+		case !yamldoc.Keeps(own, field.Value, never) || !yamldoc.Keeps(field.Value, own, never):
+			return nil, false
+		}
+	}
+	return fields, !override.IsSet() || override.Is(yamldoc.Map)
 }

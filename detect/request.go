@@ -28,6 +28,8 @@ type selection struct {
 	// ones that a route/* leaves as they are.
 	contrary, passed []*wish
 	about            scope
+	// pending are the models that a settings.yaml has yet to bring in.
+	pending []*dsh.Model
 	// lost means that a fault keeps some named model from being served, and
 	// missing that one is not configured in any way that dsh reads.
 	lost, missing bool
@@ -42,32 +44,24 @@ func (e *exam) selectFor(request Request) (*selection, error) {
 		return s, nil
 	}
 	s.faultyPairs, s.faultyRoutes = map[*yamldoc.Pair]bool{}, map[string]bool{}
-	var pending []*dsh.Model
 	for _, p := range e.home.Profiles {
 		for _, fault := range p.Faults {
 			s.faultyPairs[fault.Pair], s.faultyRoutes[fault.Route] = fault.Pair != nil, true
 		}
-		// The pending import would bring back a declaration that is taken from the profile alone.
-		if request.TextOnly {
-			pending = append(pending, slices.DeleteFunc(pendingModels(p), func(m *dsh.Model) bool { return m.Span.File != p.Settings.File })...)
-		}
+		s.pending = append(s.pending, slices.DeleteFunc(pendingModels(p), func(m *dsh.Model) bool { return m.Span.File != p.Settings.File })...)
 	}
 	for _, selector := range request.Selectors {
 		served, lost := dsh.Match(selector, e.home.Candidates(selector)), dsh.Match(selector, unserved(e.home))
 		s.lost, s.missing = s.lost || len(lost) > 0 || anyBootFailed(e.home), s.missing || len(served)+len(lost) == 0
 		s.about.add(slices.Concat(served, lost)...)
-		if err := e.checkAmbiguity(selector, served, request); err != nil {
+		if err := e.checkAmbiguity(selector, slices.Concat(served, lost), request); err != nil {
 			return nil, err
 		}
 		// A lost model's own declaration may be the fault, and the user's word then settles it.
 		lost = slices.DeleteFunc(lost, func(m *dsh.Model) bool { return !s.hasBadDeclaration(m) })
-		for _, m := range slices.Concat(served, lost, dsh.Match(selector, pending)) {
+		// The import will replace the profile's entry, so the user's word holds there too.
+		for _, m := range slices.Concat(served, lost, dsh.Match(selector, s.pending)) {
 			s.consider(e, m, selector != m.Route.Name+"/*", request)
-		}
-	}
-	for _, f := range e.findings {
-		if f.Code == codeImportUndoes && f.wish != nil && s.about[f.about] && !request.TextOnly {
-			s.wishes = append(s.wishes, f.wish)
 		}
 	}
 	return s, nil

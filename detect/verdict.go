@@ -1,6 +1,10 @@
 package detect
 
-import "github.com/dsh-vision/dsh-vision/detect/dsh"
+import (
+	"slices"
+
+	"github.com/dsh-vision/dsh-vision/detect/dsh"
+)
 
 // Verdict sets a model's declaration against the evidence.
 type Verdict int
@@ -35,8 +39,10 @@ func Judge(m *dsh.Model, evidence Evidence) Verdict {
 	return Undeclared
 }
 
-// choseText reports whether the user's own entry declares an input without image.
-func choseText(m *dsh.Model) bool { return m.Origin == dsh.Declared && m.Listed && !m.TakesImages() }
+// choseText reports whether the user's own entry says text only, be it under a key that dsh ignores.
+func choseText(m *dsh.Model) bool {
+	return m.Listed && !m.TakesImages() && (m.Origin == dsh.Declared || slices.ContainsFunc(m.Entry.Entries(), saysTextOnly))
+}
 
 // Next is the command that moves a model on, or "" if none is called for.
 func (d *Doctor) Next(m *dsh.Model, evidence Evidence) string {

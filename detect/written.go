@@ -83,6 +83,15 @@ func saysImage(value *yamldoc.Node) bool {
 	}
 }
 
+// saysTextOnly reports whether a pair turns images off, in whatever words.
+func saysTextOnly(pair *yamldoc.Pair) bool {
+	if !meansInput(pair.Key.Text) {
+		return false
+	}
+	words, _ := modalityWords(pair.Value)
+	return pair.Value.Is(yamldoc.Bool) && !pair.Value.Truthy() || slices.Equal(words, []string{dsh.Text})
+}
+
 // modalityWords splits a string, or a list of strings, into lower-case words.
 func modalityWords(value *yamldoc.Node) (words []string, ok bool) {
 	items := value.Items

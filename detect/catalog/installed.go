@@ -40,13 +40,12 @@ func openInstall(pkg fs.FS) (*Providers, error) {
 	if _, err := fs.Stat(pkg, dataDir); err != nil {
 		return nil, err
 	}
-	index, err := fs.ReadFile(pkg, providersDir+"/all.js")
-	if err != nil {
-		return nil, err
+	in := install{pkg: pkg}
+	if index := strings.ToLower(in.read(providersDir + "/all.js")); strings.Contains(index, "provider(),") {
+		in.index = index
 	}
-	in := install{pkg, strings.ToLower(string(index))}
 	providers := &Providers{version: version, store: in}
-	if !counted(version) {
+	if !counted(version) || in.index == "" {
 		providers.additions = &additions{entries: sync.OnceValue(in.entries)}
 	}
 	return providers, nil
@@ -58,7 +57,7 @@ func dataFile(provider string) string { return dataDir + "/" + provider + ".json
 // their own endpoints are stated only in its compiled JavaScript.
 type install struct {
 	pkg   fs.FS
-	index string // all.js in lower case
+	index string // all.js in lower case, or "" if it is not laid out as we know it
 }
 
 // read returns "" for a file that cannot be read: dsh has nothing from it either.
@@ -81,6 +80,9 @@ func (in install) names() []string {
 // builtin reports whether builtinProviders() constructs the provider. A data
 // file is not enough: google-ai-ultra has one, and dsh does not know the route.
 func (in install) builtin(name string) bool {
+	if in.index == "" {
+		return fs.ValidPath(name) && !strings.ContainsAny(name, "/.") // then the data files are all there is to go by
+	}
 	return strings.Contains(in.index, `"./`+name+`.js"`) &&
 		strings.Contains(in.index, " "+strings.ReplaceAll(name, "-", "")+"provider(),")
 }
@@ -89,7 +91,11 @@ func (in install) route(name string) Route {
 	if !in.builtin(name) {
 		return Route{}
 	}
-	return Route{BaseURL: in.baseURL(name), Models: chatModels(in.read(dataFile(name)))}
+	route := Route{BaseURL: in.baseURL(name), Models: chatModels(in.read(dataFile(name)))}
+	if in.index == "" && route.BaseURL == "" && len(route.Models) > 0 {
+		route.BaseURL = route.Models[0].BaseURL
+	}
+	return route
 }
 
 // baseURL finds the provider's baseUrl option: a string, or a constant that is

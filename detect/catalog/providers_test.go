@@ -93,7 +93,7 @@ func TestInstalledFollowsBaseURLConstant(t *testing.T) {
 }
 
 func TestInstalledRejectsOtherDirectories(t *testing.T) {
-	for _, missing := range []string{"package.json", "dist/providers/all.js", "dist/providers/data"} {
+	for _, missing := range []string{"package.json", "dist/providers/data"} {
 		dir := t.TempDir()
 		if err := os.CopyFS(dir, piPackage("1.0.0", "{}")); err != nil {
 			t.Fatal(err)

@@ -1,6 +1,7 @@
 package dsh
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -94,14 +95,34 @@ func installAt(dir string) *install {
 	}
 	// The launcher's siblings are caret-ranged through 0.1.5, and may be ahead of it.
 	version := manifest.Get("version").Text()
-	if base := findPackage(dir, basePackage); base != "" {
-		version = cmp.Or(readManifest(base).Get("version").Text(), version)
+	base := findPackage(dir, basePackage)
+	if sibling := cmp.Or(findPackage(cmp.Or(base, dir), piAIPackage), base); sibling != "" {
+		version = cmp.Or(readManifest(sibling).Get("version").Text(), version)
 	}
 	release, err := newRelease(version, FromInstall)
 	if err != nil {
 		return nil
 	}
+	if base != "" {
+		release.Generation = generationOf(base, release.Generation)
+	}
 	return &install{dir, release}
+}
+
+// generationOf corrects what the version suggests by the base bundle's settings
+// row, since the release at which that changed is known only from reports.
+func generationOf(base string, suggested Generation) Generation {
+	rows, _ := os.ReadFile(filepath.Join(base, patchName)) // without them the version stands
+	for line := range bytes.Lines(rows) {
+		code, _, _ := bytes.Cut(line, []byte("#"))
+		switch _, rest, found := bytes.Cut(code, []byte(settingsImportPackage)); {
+		case found && bytes.HasPrefix(rest, []byte("-file")):
+			return min(suggested, GenerationB)
+		case found && !bytes.HasPrefix(rest, []byte("-")):
+			return max(suggested, GenerationC)
+		}
+	}
+	return suggested
 }
 
 func installOnPath() *install {

@@ -216,3 +216,31 @@ func TestARowForAMissingPackageStopsAnOldDsh(t *testing.T) {
 		t.Errorf("with the package: %s", got)
 	}
 }
+
+func TestAnInstallIsReadByWhatItHolds(t *testing.T) {
+	const modules = "x/node_modules/"
+	for _, c := range []struct {
+		adapter, row string
+		want         dsh.Generation
+	}{
+		{"0.1.6-alpha.2", "dsh-settings", dsh.GenerationC},
+		{"0.1.7-alpha.1", "dsh-settings-file", dsh.GenerationB},
+		{"0.2.2-rc.5", "dsh-settings", dsh.GenerationD},
+	} {
+		m := newMachine(t)
+		options := dsh.Options{Install: m.path(m.install("x", "0.1.0-rc.6"))}
+		m.write(modules+"@deepseek-ai/dsh-llm-pi-ai/package.json", fmt.Sprintf(`{"version": %q}`, c.adapter))
+		m.write(modules+"@deepseek-ai/dsh-base/package.json", `{"version": "0.1.0-rc.6", "dsh": {"bundle": {"patch": "cordis.patch.yml"}}}`)
+		m.write(modules+"@deepseek-ai/dsh-base/cordis.patch.yml", "# not @deepseek-ai/dsh-settings-file\n- insert:\n  - {id: settings, name: '@deepseek-ai/"+c.row+"'}\n"+
+			"  - {id: llm-pi-ai, name: '@deepseek-ai/dsh-llm-pi-ai', config: {providers: {zed: {}}}}\n")
+		// A pi-ai whose JavaScript is laid out in a new way still has its data files.
+		m.write(modules+"@earendil-works/pi-ai/package.json", `{"version": "1.12.0"}`)
+		m.write(modules+"@earendil-works/pi-ai/dist/providers/data/zed.json",
+			`{"openai-completions": {"chat:z1": {"type": "chat", "id": "z1", "api": "openai-completions", "baseUrl": "https://zed.example", "input": ["text", "image"]}}}`)
+
+		home := open(t, options)
+		if models := home.Profiles[0].Models(); home.Release.Version != c.adapter || home.Release.Generation != c.want || len(models) != 1 || !models[0].TakesImages() {
+			t.Errorf("%v: read as %+v, with %d models", c, home.Release, len(models))
+		}
+	}
+}
