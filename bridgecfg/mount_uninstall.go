@@ -3,6 +3,7 @@ package bridgecfg
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/dsh-vision/dsh-vision/detect/dsh"
@@ -89,7 +90,31 @@ func needsCopy(home *dsh.Home, p *dsh.Profile) bool {
 	if _, err := jsondoc.Parse(p.Manifest); err != nil && mentionsPlugin(p) {
 		return true
 	}
-	return slices.ContainsFunc(p.Rows, func(row *dsh.Row) bool { return row.Name == plugin.Name })
+	return insertsRow(home, p)
+}
+
+// insertsRow reports whether a patch of the user's mounts the plugin by hand.
+func insertsRow(home *dsh.Home, p *dsh.Profile) bool {
+	return slices.ContainsFunc(p.Rows, func(row *dsh.Row) bool {
+		return row.Name == plugin.Name && home.LayerOf(row.Items[0].Span).Editable()
+	})
+}
+
+// Stranded names the profiles that would lose the plugin's files, and still need
+// them, if the install that backup records were undone.
+func Stranded(home *dsh.Home, backup *patch.Backup) ([]string, error) {
+	receipt := patch.File{Path: filepath.Join(copyDir(home), receiptName)}
+	if !backup.Created(receipt.Target()) {
+		return nil, nil
+	}
+	others, err := home.OtherProfiles()
+	var names []string
+	for _, p := range slices.Concat(home.Profiles, others) {
+		if needsCopy(home, p) && (!backup.Wrote(p.Manifest.Target()) || insertsRow(home, p)) {
+			names = append(names, p.Name)
+		}
+	}
+	return names, err
 }
 
 func (c *pluginCopy) planUnlisting(plan *patch.Plan, home *dsh.Home, p *dsh.Profile) error {

@@ -153,7 +153,7 @@ func (a *app) printFix(doctor *detect.Doctor, outcome *detect.Outcome, applied p
 	case !applied.Written:
 		out.Say("%s. Nothing is written until you add --write.", changes)
 	default:
-		out.Say("Wrote %s. Take it back with `%s`.", changes, a.undoCommand())
+		out.Say("Wrote %s. Take it back with `%s`.", changes, a.inHome("undo"))
 		if len(outcome.Restart) > 0 {
 			out.Say("Restart dsh if it is running (%s).", "profile "+text.List(outcome.Restart, 8))
 		} else {

@@ -31,7 +31,7 @@ func (a *app) printLint(run lintRun, paths []string) {
 		text.Count(len(run.Ranges), "range"), text.Count(run.manifests, "manifest"),
 		text.Count(len(run.releases.Dsh), "dsh release"), run.releases.Dsh.Newest(), text.List(run.releases.sources, 3))
 	if run.applied.Written {
-		a.report.Say("Repaired %s. Take it back with `%s`.", text.Count(len(run.applied.Files), "manifest"), a.undoCommand())
+		a.report.Say("Repaired %s. Take it back with `%s`.", text.Count(len(run.applied.Files), "manifest"), a.inHome("undo"))
 	}
 	switch tally := diag.Count(run.Findings); {
 	case tally.Fixable > 0 && slices.Equal(paths, []string{"."}):

@@ -2,10 +2,13 @@ package cmd
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/dsh-vision/dsh-vision/bridgecfg"
+	"github.com/dsh-vision/dsh-vision/detect/dsh"
 	"github.com/dsh-vision/dsh-vision/internal/text"
 	"github.com/dsh-vision/dsh-vision/patch"
 )
@@ -26,12 +29,12 @@ edited since, nothing is restored. Run it again to go one write further back.`,
 	return command
 }
 
-// undoCommand takes back what this run wrote.
-func (a *app) undoCommand() string {
-	if a.dsh.Home == "" {
-		return "dsh-vision undo"
+// inHome spells a command for the whole of this run's home.
+func (a *app) inHome(words ...string) string {
+	if a.dsh.Home != "" {
+		words = append(words, "--home", a.dsh.Home)
 	}
-	return text.Command("dsh-vision", "undo", "--home", a.dsh.Home)
+	return text.Command(append([]string{"dsh-vision"}, words...)...)
 }
 
 func (a *app) undo() error {
@@ -39,7 +42,7 @@ func (a *app) undo() error {
 	if err != nil {
 		return err
 	}
-	backup, restored, err := journal.Undo()
+	backup, restored, err := journal.Undo(a.keepPluginInUse)
 	if errors.Is(err, patch.ErrNothingToUndo) {
 		return &failure{"nothing-to-undo", statusBadNews, err}
 	}
@@ -53,13 +56,46 @@ func (a *app) undo() error {
 			Restored []string  `json:"restored"`
 		}{backup.Command, backup.Time, append([]string{}, restored...)})
 	}
-	for _, path := range restored {
-		a.report.Say("Restored %s", a.report.Path(path))
+	a.reportUndo(backup, restored)
+	return nil
+}
+
+// keepPluginInUse refuses to undo an install that other profiles have since come
+// to depend on: before 0.1.7, dsh does not start without a bundle's files.
+func (a *app) keepPluginInUse(backup *patch.Backup) error {
+	if backup.Command != installCommand {
+		return nil
 	}
+	home, err := dsh.Open(a.dsh)
+	if err != nil {
+		return err
+	}
+	stranded, err := bridgecfg.Stranded(home, backup)
+	if err != nil || len(stranded) == 0 {
+		return err
+	}
+	return &failure{"plugin-in-use", statusBadNews, fmt.Errorf(
+		"undoing `%s` would delete the plugin, which is now also loaded by %s.\nRemove it with `%s`.",
+		installCommand, text.List(stranded, 8), a.inHome("bridge", "uninstall"))}
+}
+
+func (a *app) reportUndo(backup *patch.Backup, restored []string) {
 	if len(restored) == 0 {
 		a.report.Say("The files were already as they had been before `%s`.", backup.Command)
-	} else {
-		a.report.Say("Took back `%s`.", backup.Command)
+		return
 	}
-	return nil
+	var removed []string
+	for _, path := range restored {
+		if backup.Created(path) {
+			removed = append(removed, a.report.Path(path))
+		} else {
+			a.report.Say("Restored %s", a.report.Path(path))
+		}
+	}
+	if len(removed) == 1 {
+		a.report.Say("Removed %s", removed[0])
+	} else if len(removed) > 1 {
+		a.report.Say("Removed the %d files that it had made", len(removed))
+	}
+	a.report.Say("Took back `%s`.", backup.Command)
 }

@@ -135,7 +135,7 @@ func (g generatedHome) check(t *testing.T) {
 	}
 
 	if g.additions > 0 {
-		_, _, err = journal.Undo()
+		_, _, err = journal.Undo(nil)
 		must(t, err)
 	}
 	if restored, _ := os.ReadFile(path); string(restored) != g.text {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -39,6 +40,16 @@ type BackupFile struct {
 	Before string `json:"before,omitempty"`
 	// After is the SHA-256 of what was written, or empty for a deleted file.
 	After string `json:"after,omitempty"`
+}
+
+// Wrote reports whether the write changed the file at path, with links followed.
+func (b *Backup) Wrote(path string) bool {
+	return slices.ContainsFunc(b.Files, func(f BackupFile) bool { return f.Path == path })
+}
+
+// Created reports whether the write made that file, so that undo deletes it.
+func (b *Backup) Created(path string) bool {
+	return slices.ContainsFunc(b.Files, func(f BackupFile) bool { return f.Path == path && f.Copy == "" })
 }
 
 func (c content) digest() string {

@@ -107,8 +107,9 @@ func (j Journal) backUpAndCommit(numbers []int, command string, swaps []swap) (*
 }
 
 // Undo takes back the last write, or refuses if one of its files has changed
-// since. It returns that write's record and the paths it had to restore.
-func (j Journal) Undo() (backup *Backup, restored []string, err error) {
+// since or if veto, which may be nil, objects. It returns that write's record and
+// the paths it had to restore.
+func (j Journal) Undo(veto func(*Backup) error) (backup *Backup, restored []string, err error) {
 	if _, err := os.Stat(j.Dir); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, ErrNothingToUndo
 	}
@@ -119,7 +120,15 @@ func (j Journal) Undo() (backup *Backup, restored []string, err error) {
 			} else if err != nil {
 				return err
 			}
-			if restored, err = backup.restore(j.located); err != nil {
+			for i, file := range backup.Files {
+				backup.Files[i].Path, backup.Files[i].Lock = j.located(file.Path), j.located(file.Lock)
+			}
+			if veto != nil {
+				if err := veto(backup); err != nil {
+					return err
+				}
+			}
+			if restored, err = backup.restore(); err != nil {
 				return err
 			}
 			return discardBackup(backup.Dir)
@@ -129,11 +138,10 @@ func (j Journal) Undo() (backup *Backup, restored []string, err error) {
 	return backup, restored, err
 }
 
-func (b *Backup) restore(locate func(stored string) string) (restored []string, err error) {
+func (b *Backup) restore() (restored []string, err error) {
 	var locks []string
-	for i, file := range b.Files {
-		b.Files[i].Path = locate(file.Path)
-		locks = append(locks, locate(file.Lock))
+	for _, file := range b.Files {
+		locks = append(locks, file.Lock)
 	}
 	var swaps []swap
 	err = withLocks(locks, func() error {

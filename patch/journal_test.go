@@ -87,11 +87,11 @@ func TestUndoWalksBackAcrossFiles(t *testing.T) {
 	w.expect("a=2 sub= sub/new=1")
 
 	for _, want := range []string{"a=1 gone=g0 sub= sub/new=1", "a=a0 gone=g0"} {
-		_, _, err := w.Undo()
+		_, _, err := w.Undo(nil)
 		w.check(err)
 		w.expect(want)
 	}
-	if _, _, err := w.Undo(); !errors.Is(err, ErrNothingToUndo) {
+	if _, _, err := w.Undo(nil); !errors.Is(err, ErrNothingToUndo) {
 		t.Errorf("a third undo gives %v", err)
 	}
 }
@@ -103,7 +103,7 @@ func TestUndoInACopyRestoresTheCopy(t *testing.T) {
 	moved := newWorkspace(t, nil)
 	w.check(os.CopyFS(moved.dir, os.DirFS(w.dir)))
 
-	_, _, err := Journal{Dir: moved.path("backups"), Root: moved.dir}.Undo()
+	_, _, err := Journal{Dir: moved.path("backups"), Root: moved.dir}.Undo(nil)
 	w.check(errors.Join(err, os.RemoveAll(w.Dir), os.RemoveAll(moved.path("backups"))))
 	w.expect("a=1")
 	moved.expect("a=a0")
@@ -113,7 +113,7 @@ func TestUndoRefusesAfterAnEdit(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"a": "a0", "b": "b0"})
 	w.write(w.plan("1", "a", "b"))
 	w.put("a", "edited")
-	if _, _, err := w.Undo(); !isError[*ChangedError](err) {
+	if _, _, err := w.Undo(nil); !isError[*ChangedError](err) {
 		t.Errorf("Undo gives %v", err)
 	}
 	w.expect("a=edited b=1")
@@ -124,7 +124,7 @@ func TestUndoFinishesAKilledWrite(t *testing.T) {
 	w.write(w.plan("1", "a", "b"))
 	w.put("b", "b0") // as if the second rename had never happened
 	w.check(os.MkdirAll(w.folder(9), privateDir))
-	_, restored, err := w.Undo()
+	_, restored, err := w.Undo(nil)
 	w.check(err)
 	if len(restored) != 1 {
 		t.Errorf("restored %v", restored)
@@ -137,7 +137,7 @@ func TestUndoRefusesADamagedOrNewerBackup(t *testing.T) {
 		w := newWorkspace(t, map[string]string{"a": "a0"})
 		backup := w.write(w.plan("1", "a"))
 		w.check(os.WriteFile(filepath.Join(backup.Dir, damage[0]), []byte(damage[1]), privateFile))
-		if _, _, err := w.Undo(); err == nil || !strings.Contains(err.Error(), name) {
+		if _, _, err := w.Undo(nil); err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("Undo gives %v, want %q", err, name)
 		}
 		w.expect("a=1")
@@ -153,7 +153,7 @@ func TestUndoReadsFormatVersion1(t *testing.T) {
   "files": [{"path": %q, "lock": %q, "mode": 420, "copy": "1-a.bak",
     "before": "cba06b5736faf67e54b07b561eae94395e774c517a7d910a54369e1263ccfbd4",
     "after": "11507a0e2f5e69d5dfa40a62a1bd7b6ee57e6bcd85c67c9b8431b36fff21c437"}]}`, w.path("a"), w.path("a.lock"))))
-	_, _, err := w.Undo()
+	_, _, err := w.Undo(nil)
 	w.check(err)
 	w.expect("a=old")
 }
@@ -243,7 +243,7 @@ func TestRunsWithOnePlanWriteItOnce(t *testing.T) {
 		runs.Go(func() error { _, err := w.Write(plan, "test"); return err })
 	}
 	w.check(runs.Wait())
-	_, _, err := w.Undo()
+	_, _, err := w.Undo(nil)
 	w.check(err)
 	w.expect("a=a0")
 }
