@@ -15,6 +15,8 @@ type Mount struct {
 	Mounted bool `json:"mounted"`
 	// Problem says why a profile that lists the plugin does not load it.
 	Problem string `json:"problem,omitempty"`
+	// NoBinary says why a plugin that loads finds no dsh-vision, and so cannot bridge.
+	NoBinary string `json:"noBinary,omitempty"`
 	// Embedded means that the plugin is the copy that Install wrote, and not
 	// one from `dsh plugin add`.
 	Embedded bool `json:"embedded"`
@@ -47,7 +49,7 @@ func MountOf(home *dsh.Home, p *dsh.Profile) Mount {
 	case p.Status() == dsh.BootFailed:
 		m.Problem = "the profile does not start; `dsh-vision doctor` says why"
 	default:
-		m.Mounted = true
+		m.Mounted, m.NoBinary = true, binaryProblem(home, row, m.Embedded)
 	}
 	return m
 }
@@ -71,7 +73,7 @@ func (m Mount) State(model *dsh.Model, ready bool) State {
 		return Unknown
 	case model.TakesImages():
 		return Native
-	case m.Mounted && ready:
+	case m.Mounted && m.NoBinary == "" && ready:
 		return Bridged
 	}
 	return Blocked

@@ -82,6 +82,12 @@ func (v Value) Shown() string {
 	return v.Text
 }
 
+// Abridged reports a URL that has a query or user info, which Shown leaves out.
+func (v Value) Abridged() bool {
+	u, err := baseurl.Parse(v.Text)
+	return v.Key == BaseURL && err == nil && (u.RawQuery != "" || u.User != nil)
+}
+
 // Settings are the values in effect. At most one of Route and BaseURL is set, and
 // at most one of APIKey and APIKeyEnv. Beside a Route, the others override its own.
 type Settings struct {
@@ -91,7 +97,11 @@ type Settings struct {
 	KeyWithheld bool
 
 	values map[Key]Value
+	saved  Values
 }
+
+// Saved returns what the file holds for a setting, in effect or not.
+func (s *Settings) Saved(k Key) Value { return Value{Key: k, Text: s.saved[k], Source: FromFile} }
 
 // Get returns a setting with its origin.
 func (s *Settings) Get(k Key) Value {
@@ -142,7 +152,7 @@ type layer struct {
 }
 
 func resolve(flags, env, saved Values) *Settings {
-	s := &Settings{values: map[Key]Value{}}
+	s := &Settings{values: map[Key]Value{}, saved: saved}
 	layers := []layer{{FromFlag, flags}, {FromEnv, env}, {FromFile, saved}}
 	// take sets the first of keys that the highest layer with any of them has.
 	take := func(from []layer, keys ...Key) (index int) {
@@ -178,7 +188,7 @@ func resolve(flags, env, saved Values) *Settings {
 		}
 		s.KeyWithheld = take(entitled, APIKey, APIKeyEnv) < 0 && s.KeyWithheld
 	}
-	s.noteHidden(saved)
+	s.noteHidden()
 	return s
 }
 
@@ -195,10 +205,10 @@ func keyMayGoTo(target string, v, other Values) bool {
 }
 
 // noteHidden marks the saved values that a variable replaces or makes moot.
-func (s *Settings) noteHidden(saved Values) {
+func (s *Settings) noteHidden() {
 	for _, k := range Keys() {
 		v := s.Get(k)
-		if saved[k] == "" || v.Source == FromFile || v.Source == FromFlag {
+		if s.saved[k] == "" || v.Source == FromFile || v.Source == FromFlag {
 			continue
 		}
 		rivals := []Key{k, Route, BaseURL}

@@ -102,8 +102,7 @@ type Draft struct {
 	// KeyDropped tells that the saved key is removed, since the base URL leaves its origin.
 	KeyDropped bool
 
-	saved Values
-	data  []byte
+	data []byte
 }
 
 // NewDraft applies changes to the settings file of a dsh home, in memory. The
@@ -125,13 +124,10 @@ func NewDraft(home string, changes Values) (*Draft, error) {
 			}
 		}
 	}
-	d := &Draft{InEffect: resolve(nil, env, next), KeyDropped: keyDropped, saved: next, data: file.Data}
+	d := &Draft{InEffect: resolve(nil, env, next), KeyDropped: keyDropped, data: file.Data}
 	d.InEffect.Path = path
 	return d, nil
 }
-
-// Saved returns the value that the file would hold.
-func (d *Draft) Saved(k Key) Value { return Value{Key: k, Text: d.saved[k], Source: FromFile} }
 
 // Save writes the file atomically, for its owner only. It keeps no backup, which
 // would be one more copy of a key.

@@ -109,20 +109,6 @@ func preferStoreReader(a, b *dsh.Model) *dsh.Model {
 	return a
 }
 
-// fullRouteName spells a selector as route/id, which a later route with the same
-// id cannot capture.
-func (a *app) fullRouteName(selector string) (string, error) {
-	home, err := dsh.Open(a.dsh)
-	if err != nil {
-		return "", err
-	}
-	model, err := soleModel(home, selector)
-	if err != nil {
-		return "", err
-	}
-	return model.Name(), nil
-}
-
 // defaultVisionModel returns dsh's default model, if the profiles agree on one that
 // takes images. Any other choice of where a picture goes is the user's.
 func defaultVisionModel(home *dsh.Home) (*dsh.Model, error) {

@@ -85,7 +85,8 @@ func (a *app) bridgeInstall() error {
 	closing := "Nothing was changed."
 	switch {
 	case result.has(bridgecfg.Added):
-		closing = "Restart dsh to load the plugin. Choose the vision model in Settings > Vision Bridge, or with `dsh-vision bridge set`."
+		closing = "Restart dsh to load the plugin. Choose the vision model in Settings > Vision Bridge, or with `dsh-vision bridge set`. " +
+			"A profile that you make later needs this command again."
 	case len(result.Files) > 0:
 		closing = "Upgraded the plugin. Restart dsh to load it."
 	case result.has(bridgecfg.Unchanged):
@@ -124,7 +125,7 @@ func (a *app) bridgeUninstall() error {
 	}
 	closing := "Nothing was changed."
 	if len(result.Files) > 0 {
-		closing = "Restart dsh to unload the plugin. The bridge's settings are kept."
+		closing = "Restart dsh to unload the plugin; a running dsh Web may not open until you do. The bridge's settings are kept."
 	}
 	if len(removal.KeptFor) > 0 {
 		closing += " Its files stay for " + text.List(removal.KeptFor, 8) + "."

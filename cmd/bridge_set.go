@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dsh-vision/dsh-vision/bridgecfg"
+	"github.com/dsh-vision/dsh-vision/detect"
+	"github.com/dsh-vision/dsh-vision/detect/dsh"
 	"github.com/dsh-vision/dsh-vision/internal/ui"
 )
 
@@ -53,6 +55,10 @@ func (a *app) bridgeSet(ctx context.Context, flags *settingFlags) error {
 	if err != nil {
 		return err
 	}
+	warnings, err := a.settleRoute(changes)
+	if err != nil {
+		return err
+	}
 	draft, err := a.draftSettings(changes)
 	if err != nil {
 		return err
@@ -61,13 +67,13 @@ func (a *app) bridgeSet(ctx context.Context, flags *settingFlags) error {
 		return err
 	}
 
-	result := bridgeSetJSON{File: draft.InEffect.Path, Saved: map[bridgecfg.Key]string{}, Warnings: draftWarnings(draft)}
+	result := bridgeSetJSON{File: draft.InEffect.Path, Saved: map[bridgecfg.Key]string{}, Warnings: append(draftWarnings(draft), warnings...)}
 	var rows [][]ui.Cell
 	for _, key := range bridgecfg.Keys() {
-		if value := draft.Saved(key); value.Text != "" {
+		if value := draft.InEffect.Saved(key); value.Text != "" {
 			result.Saved[key] = value.Shown()
 			row := []ui.Cell{{Text: string(key), Tone: ui.Faint}, {Text: value.Shown()}}
-			if draft.Saved(bridgecfg.Route).Text != "" && key != bridgecfg.Route && key != bridgecfg.Enabled {
+			if draft.InEffect.Saved(bridgecfg.Route).Text != "" && key != bridgecfg.Route && key != bridgecfg.Enabled {
 				row[1].Text += " (not used while a route is set)"
 			}
 			rows = append(rows, row)
@@ -85,6 +91,27 @@ func (a *app) bridgeSet(ctx context.Context, flags *settingFlags) error {
 	return nil
 }
 
+// settleRoute spells a new route as route/id, which a later route with the same
+// id cannot capture, and warns of one that is known not to see.
+func (a *app) settleRoute(changes bridgecfg.Values) (warnings []string, err error) {
+	if changes[bridgecfg.Route] == "" {
+		return nil, nil
+	}
+	home, err := dsh.Open(a.dsh)
+	if err != nil {
+		return nil, err
+	}
+	model, err := soleModel(home, changes[bridgecfg.Route])
+	if err != nil {
+		return nil, err
+	}
+	changes[bridgecfg.Route] = model.Name()
+	if evidence := a.newDoctor(home).Weigh(home, model); evidence.Sees == detect.No {
+		warnings = append(warnings, model.Name()+" does not see images: "+evidence.Reason)
+	}
+	return warnings, nil
+}
+
 // draftSettings judges only what changes, so that a bridge whose settings have
 // gone stale can still be switched off.
 func (a *app) draftSettings(changes bridgecfg.Values) (*bridgecfg.Draft, error) {
@@ -95,11 +122,6 @@ func (a *app) draftSettings(changes bridgecfg.Values) (*bridgecfg.Draft, error) 
 	if err != nil {
 		return nil, err
 	}
-	if selector := changes[bridgecfg.Route]; selector != "" {
-		if changes[bridgecfg.Route], err = a.fullRouteName(selector); err != nil {
-			return nil, err
-		}
-	}
 	draft, err := bridgecfg.NewDraft(home, changes)
 	if isA[*bridgecfg.StrayKeyError](err) {
 		return nil, &failure{"stray-key", statusBadNews, err}
@@ -107,7 +129,7 @@ func (a *app) draftSettings(changes bridgecfg.Values) (*bridgecfg.Draft, error) 
 	if err != nil {
 		return nil, err
 	}
-	if draft.Saved(bridgecfg.Route).Text != "" && changes[bridgecfg.Model]+changes[bridgecfg.APIKey]+changes[bridgecfg.APIKeyEnv] != "" {
+	if draft.InEffect.Saved(bridgecfg.Route).Text != "" && changes[bridgecfg.Model]+changes[bridgecfg.APIKey]+changes[bridgecfg.APIKeyEnv] != "" {
 		return nil, usageError("a route brings its own model and key; to use others, give --base-url instead")
 	}
 	return draft, nil

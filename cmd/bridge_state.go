@@ -65,6 +65,8 @@ func (b profileBridge) mountCell() ui.Cell {
 	switch {
 	case b.Plugin.Problem != "":
 		return ui.Cell{Text: "plugin not loaded: " + b.Plugin.Problem, Tone: ui.Bad}
+	case b.Plugin.NoBinary != "":
+		return ui.Cell{Text: "plugin mounted, but " + b.Plugin.NoBinary, Tone: ui.Bad}
 	case b.Plugin.Mounted:
 		return ui.Cell{Text: "plugin mounted", Tone: ui.Good}
 	}

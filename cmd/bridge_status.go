@@ -26,6 +26,23 @@ type settingJSON struct {
 	Source   bridgecfg.Source `json:"source"`
 	Variable string           `json:"variable,omitempty"`
 	HiddenBy string           `json:"hiddenBy,omitempty"`
+	// Unused is the file's value, where a route or a variable leaves it idle.
+	Unused string `json:"unused,omitempty"`
+	// Abridged tells that the URL shown lacks its query or user info.
+	Abridged bool `json:"abridged,omitempty"`
+}
+
+func describeSetting(settings *bridgecfg.Settings, key bridgecfg.Key) settingJSON {
+	value := settings.Get(key)
+	setting := settingJSON{Value: value.Shown(), Source: value.Source, HiddenBy: value.HiddenBy, Abridged: value.Abridged()}
+	switch saved := settings.Saved(key); value.Source {
+	case bridgecfg.FromEnv:
+		setting.Variable = key.Variable()
+	case bridgecfg.Unset:
+		setting.Unused, setting.Abridged = saved.Shown(), saved.Abridged()
+	default:
+	}
+	return setting
 }
 
 type profileBridgeJSON struct {
@@ -67,13 +84,9 @@ func (a *app) bridgeStatus() error {
 	}
 	status := bridgeStatusJSON{File: settings.Path, Settings: map[bridgecfg.Key]settingJSON{}, Warnings: []string{}}
 	for _, key := range bridgecfg.Keys() {
-		value := settings.Get(key)
-		setting := settingJSON{Value: value.Shown(), Source: value.Source, HiddenBy: value.HiddenBy}
-		if value.Source == bridgecfg.FromEnv {
-			setting.Variable = key.Variable()
-		}
-		if value.HiddenBy != "" {
-			status.Warnings = append(status.Warnings, fmt.Sprintf("%s is set, and hides the saved %s", value.HiddenBy, key))
+		setting := describeSetting(settings, key)
+		if setting.HiddenBy != "" {
+			status.Warnings = append(status.Warnings, fmt.Sprintf("%s is set, and hides the saved %s", setting.HiddenBy, key))
 		}
 		status.Settings[key] = setting
 	}
@@ -144,6 +157,8 @@ func (a *app) reportSettings(status bridgeStatusJSON) {
 		if setting := status.Settings[key]; setting.Value != "" {
 			origin := cmp.Or(setting.Variable, string(setting.Source))
 			rows = append(rows, []ui.Cell{{Text: string(key)}, {Text: setting.Value}, {Text: origin, Tone: ui.Faint}})
+		} else if setting.Unused != "" {
+			rows = append(rows, []ui.Cell{{Text: string(key)}, {Text: setting.Unused}, {Text: "file, not in use", Tone: ui.Faint}})
 		}
 	}
 	a.report.Line(ui.Cell{Text: "settings file: ", Tone: ui.Strong}, ui.Cell{Text: a.report.Path(status.File)})

@@ -75,7 +75,7 @@ func (a *app) keepPluginInUse(backup *patch.Backup) error {
 		return err
 	}
 	return &failure{"plugin-in-use", statusBadNews, fmt.Errorf(
-		"undoing `%s` would delete the plugin, which is now also loaded by %s.\nRemove it with `%s`.",
+		"undoing `%s` would delete the plugin, which is now also loaded by %s; remove it with `%s`",
 		installCommand, text.List(stranded, 8), a.inHome("bridge", "uninstall"))}
 }
 

@@ -127,6 +127,7 @@ test('settings that do not work turn the bridge off, with one line that says why
     assert.ok(result.startsWith(refusal(MODELS.textOnly)), result)
     assert.match(stderr, /^dsh-vision: the bridge is off: .*\n$/)
     assert.match(stderr, reason)
+    assert.match(result.split('Tell the user why')[1], reason)
   }
 })
 

@@ -96,3 +96,21 @@ test('the page speaks Chinese, tests an endpoint, and never gets the key back', 
   assert.ok(!replies.join().includes(KEY.slice(-4)))
   assert.deepEqual(tab.faults, [])
 })
+
+test('a user goes back from a route to the endpoint that was saved before it', { skip }, async (t) => {
+  const scene = await Scene.mounted(t)
+  const endpoint = { baseUrl: `${scene.endpoint.url}/v1?api-version=1`, model: 'eyes', apiKey: KEY }
+  scene.write('vision-bridge.json', JSON.stringify({ ...endpoint, route: `acme/${MODELS.native}` }))
+  const tab = await openDsh(t, scene, 'en-US', 'Continue')
+
+  await tab.press('Settings')
+  await tab.press('Vision Bridge')
+  await tab.click('.dsh-vision input[value=useEndpoint]')
+  await tab.shows('The saved URL has a query')
+  await tab.screenshot('settings-endpoint')
+  await tab.press('Save')
+  await tab.shows('Saved.')
+
+  assert.deepEqual(JSON.parse(scene.read('vision-bridge.json')), endpoint)
+  assert.deepEqual(tab.faults, [])
+})

@@ -5,6 +5,7 @@ import { rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { test } from 'node:test'
 import { colourOf } from './harness/png.js'
+import { requirePath } from './harness/sandbox.js'
 import { MODELS, PLUGIN_ROW, READ_RED, refusal, Scene } from './harness/scene.js'
 
 /** Calls read_image, requires the refusal to come first, and returns what follows it. */
@@ -36,7 +37,7 @@ test('a model that sees gets the file, the line and a command that mends it', as
 test('an unknown model gets a probe of itself, and no declaration', async (t) => {
   const scene = await Scene.mounted(t, MODELS.unknown)
   const advice = await adviceFor(scene, MODELS.unknown)
-  assert.match(advice, /dsh-vision probe /)
+  assert.match(advice, /dsh-vision probe .*\n.*in their own terminal/)
   assert.doesNotMatch(advice, /\[text, image\]/)
 
   await follow(scene, advice)
@@ -99,4 +100,9 @@ test('without the binary dsh still boots, the bridge is off and the advice is ge
     'dsh-vision: the bridge is off: the dsh-vision binary was not found',
     'dsh-vision: guidance is general only: the dsh-vision binary was not found',
   ])
+
+  scene.binary = requirePath('DSH_VISION')
+  const { profiles: [{ plugin, models }] } = JSON.parse(await scene.vision('bridge', 'status', '--json'))
+  assert.match(plugin.noBinary, /that installed it is gone/)
+  assert.ok(!models.some(({ state }) => state === 'bridged'))
 })

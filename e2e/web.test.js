@@ -59,6 +59,25 @@ test('an upload stays in the log, resolves after a restart, and only in its own 
   assert.deepEqual(scene.endpoint.requests.filter(({ model }) => model === MODELS.textOnly).flatMap(({ images }) => images), [])
 })
 
+test('a fault in the bridge admits no new image, and a conversation that holds one goes on', async (t) => {
+  const scene = await Scene.bridged(t)
+  const web = await Web.start(scene)
+  const session = await web.newSession()
+  const working = await web.turn(session, [png('red')])
+  const settings = scene.read('vision-bridge.json')
+
+  for (const broken of ['{"route": ', '{"route": "acme/gone"}']) {
+    scene.write('vision-bridge.json', broken)
+    await assert.rejects(web.send(await web.newSession(), [png('blue')]), NOT_ADMITTED)
+    const { text, images, tools } = await web.turn(session, [])
+    assert.match(text, /\[Image: .* The vision bridge is not working/)
+    assert.deepEqual([images, tools.includes('vision_describe')], [[], false])
+  }
+
+  scene.write('vision-bridge.json', settings)
+  assert.deepEqual(markedIds(await web.turn(session, [])), markedIds(working))
+})
+
 test('one conversation can move between a bridged model and one that sees', async (t) => {
   const scene = await Scene.bridged(t)
   const web = await Web.start(scene)
@@ -150,10 +169,25 @@ test('the Settings route', async (t) => {
     assert.equal(other.questions[0].authorization, undefined)
   })
 
+  await t.test('shows the endpoint that stays saved beside a route, without its query', async () => {
+    await web.settings('save', { baseUrl: `${endpoint.baseUrl}?token=hush` })
+    const page = await web.settings('save', { route: `acme/${MODELS.native}` })
+    assert.deepEqual([page.settings, page.abridgedUrl], [{ enabled: true, route: `acme/${MODELS.native}`, ...endpoint, hasKey: true }, true])
+    await web.settings('save', { route: '' })
+    assert.deepEqual([saved().route, saved().baseUrl], [undefined, `${endpoint.baseUrl}?token=hush`])
+  })
+
   await t.test('keeps the key through an edit, until told to remove it', async () => {
     await web.settings('save', { model: '--other', apiKey: '' })
     assert.deepEqual([saved().model, saved().apiKey], ['--other', KEY])
     assert.equal((await web.settings('save', { removeKey: true })).settings.hasKey, false)
     assert.ok(!scene.read('vision-bridge.json').includes(KEY))
+  })
+
+  await t.test('sends back no part of a key that was pasted in place of its variable', async () => {
+    scene.write('vision-bridge.json', JSON.stringify({ ...endpoint, apiKeyEnv: KEY }))
+    const page = await web.settings('load')
+    assert.match(page.problem, /key variable/)
+    assert.ok(!JSON.stringify(page).includes(KEY.slice(-4)))
   })
 })

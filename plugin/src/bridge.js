@@ -76,7 +76,10 @@ export function startBridge(ctx, { binary, status, log, booted }) {
   async function* streamWithMarkers(request, next) {
     if (await declaresImages(request, request.signal) === false) {
       await syncTool()
-      if (tool) return yield* llm.stream({ ...request, messages: withMarkers(request.messages, tool.definition.name) })
+      // A fault admits no new image, and must not fail the conversations that hold one.
+      if (tool || (await status.state()).fault) {
+        return yield* llm.stream({ ...request, messages: withMarkers(request.messages, tool?.definition.name) })
+      }
     }
     yield* next()
   }

@@ -22,6 +22,7 @@ window.__ModuleLoader__.load({
       choose: 'Choose a model',
       noRoutes: 'No model in dsh declares image input',
       baseUrl: 'Base URL',
+      abridgedUrl: 'The saved URL has a query or a login that is not shown. If you edit the URL, type that part again.',
       model: 'Model id',
       apiKey: 'API key',
       keySaved: 'Saved. Leave empty to keep it.',
@@ -61,6 +62,7 @@ window.__ModuleLoader__.load({
       choose: '请选择模型',
       noRoutes: 'dsh 中没有声明图片输入的模型',
       baseUrl: '接口地址',
+      abridgedUrl: '已保存的地址含有未显示的查询参数或登录信息。如需修改地址，请重新输入这部分。',
       model: '模型 ID',
       apiKey: 'API 密钥',
       keySaved: '已保存，留空则保持不变。',
@@ -179,14 +181,14 @@ window.__ModuleLoader__.load({
      * @param {{ t: T, page: Page, busy: boolean, perform(work: () => Promise<string>): void,
      *   save(draft: Draft): Promise<string>, test(draft: Draft): Promise<string> }} props
      */
-    function EndpointForm({ t, page: { settings, models }, busy, perform, save, test }) {
+    function EndpointForm({ t, page: { settings, abridgedUrl, models }, busy, perform, save, test }) {
       const routes = models.filter(({ state }) => state === 'native').map(nameOf)
       if (settings.route && !routes.includes(settings.route)) routes.unshift(settings.route)
       const [useRoute, setUseRoute] = useState(Boolean(settings.route) || (!settings.baseUrl && routes.length > 0))
       const [edits, setEdits] = useState(/** @type {Draft} */ ({}))
       const { route = settings.route, ...endpointEdits } = edits
       // Only what was edited is sent, as a URL may be shown with its secrets masked.
-      const draft = useRoute ? { route } : endpointEdits
+      const draft = useRoute ? { route } : { ...endpointEdits, ...settings.route && { route: '' } }
 
       /** @param {'route' | 'baseUrl' | 'model' | 'apiKey'} name */
       const bind = (name) => ({
@@ -203,7 +205,7 @@ window.__ModuleLoader__.load({
       /** @param {import('react').FormEvent<HTMLFormElement>} event */
       function submit(event) {
         event.preventDefault()
-        const unchanged = Object.values(draft).every((value) => !value)
+        const unchanged = draft.route === undefined && Object.values(draft).every((value) => !value)
         perform(async () => {
           const line = unchanged ? t('saved') : await save(draft)
           setEdits({})
@@ -220,6 +222,7 @@ window.__ModuleLoader__.load({
         routes.map((name) => h('option', { key: name, value: name }, name))))
       const endpointFields = [
         field('baseUrl', h('input', { ...bind('baseUrl'), required: true, placeholder: 'http://localhost:11434/v1' })),
+        abridgedUrl && h('small', { key: 'abridgedUrl' }, t('abridgedUrl')),
         field('model', h('input', { ...bind('model'), required: true, placeholder: 'qwen3-vl' })),
         field('apiKey', h('input', {
           ...bind('apiKey'), type: 'password', autoComplete: 'new-password', placeholder: t(settings.hasKey ? 'keySaved' : 'keyNone'),

@@ -7,6 +7,7 @@ import { messageOf } from './log.js'
 /** @import { Binary } from './binary.js' */
 /** @import { Context, ToolCall, ToolResult } from './dsh.js' */
 /** @import { Log } from './log.js' */
+/** @import { Status } from './status.js' */
 
 /**
  * @typedef {object} Verdict One model in doctor's report.
@@ -24,6 +25,7 @@ import { messageOf } from './log.js'
 
 const DO_NOT_DECLARE = 'Do not declare image input for it: its endpoint would fail every later turn.'
 const USE_BRIDGE = 'The vision bridge lets another model look for it; ask the user to set that up, in Settings > Vision Bridge or with `dsh-vision bridge set`.'
+const OWN_TERMINAL = 'If your shell is denied a write or lacks the API key, ask the user to run it in their own terminal.'
 const GENERAL_ADVICE = [
   'dsh refuses images for any model whose config does not declare them, even one that can see.',
   'Only if this model is known to accept images, add `input: [text, image]` to its entry in the provider\'s `models` list',
@@ -33,9 +35,9 @@ const GENERAL_ADVICE = [
 
 /**
  * @param {Context} ctx
- * @param {{ binary: Binary, log: Log, rewrite: boolean }} options
+ * @param {{ binary: Binary, status: Status, log: Log, rewrite: boolean }} options
  */
-export function startGuidance(ctx, { binary, log, rewrite }) {
+export function startGuidance(ctx, { binary, status, log, rewrite }) {
   ctx.on('tools/post-execute', async (call, result, next) => {
     const decision = await next()
     const model = refusedModel(call, result)
@@ -44,7 +46,7 @@ export function startGuidance(ctx, { binary, log, rewrite }) {
       log(`read_image was refused for "${model}"; \`dsh-vision doctor\` says what to do`)
       return decision
     }
-    const advice = await advise(binary, call, model).catch((error) => {
+    const advice = await advise(binary, status, call, model).catch((error) => {
       if (!call.signal.aborted) log(`guidance is general only: ${messageOf(error)}`)
       return GENERAL_ADVICE
     })
@@ -69,10 +71,11 @@ function refusedModel(call, result) {
 
 /**
  * @param {Binary} binary
+ * @param {Status} status
  * @param {ToolCall} call
  * @param {string} model
  */
-async function advise(binary, call, model) {
+async function advise(binary, status, call, model) {
   const { provider } = routeOf(call.agent)
   /** @type {{ profiles: { models: Verdict[] }[] }} */
   const report = await binary.run(['doctor'], {
@@ -82,7 +85,8 @@ async function advise(binary, call, model) {
   })
   const verdict = report.profiles.flatMap((profile) => profile.models).find(({ route, id }) => route === provider && id === model)
   if (!verdict) throw new Error(`doctor does not list "${model}"`)
-  const advice = adviceFor(verdict)
+  const { fault } = await status.state()
+  const advice = adviceFor(verdict, fault ? `The vision bridge would let another model look for it, but is not working. Tell the user why: ${fault}` : USE_BRIDGE)
   return findOnPath() ? advice : `${advice}\ndsh-vision is not on PATH; run it as ${JSON.stringify(binary.locate())}.`
 }
 
@@ -90,26 +94,28 @@ async function advise(binary, call, model) {
  * The agent may act on this text, so it is told to run doctor's command only
  * where that declares on evidence, or merely probes.
  * @param {Verdict} verdict
+ * @param {string} aboutBridge
  */
-function adviceFor({ route, id, input, sees, evidence, origin, file, line, key, next }) {
+function adviceFor({ route, id, input, sees, evidence, origin, file, line, key, next }, aboutBridge) {
   const name = JSON.stringify(`${route}/${id}`)
   const place = file ? ` at ${file}:${line}` : ''
   const declaration = `\`${key}: [text, image]\``
-  if (sees === 'no') return `${name} is a text-only model (${evidence}). ${DO_NOT_DECLARE} ${USE_BRIDGE}`
+  const command = `\n  ${next}\n${OWN_TERMINAL}`
+  if (sees === 'no') return `${name} is a text-only model (${evidence}). ${DO_NOT_DECLARE} ${aboutBridge}`
   if (input?.includes('image')) {
     return `The config${place} already declares image input for ${name}, but this dsh has not loaded it. Ask the user to restart dsh.`
   }
   if (sees === 'yes' && next && origin === 'declared') {
     return `${name} can see images (${evidence}), but its config${place} limits it to text, perhaps on purpose.`
-      + ` Ask the user first. Only if they agree, this sets ${declaration}:\n  ${next}`
+      + ` Ask the user first. Only if they agree, this sets ${declaration}:${command}`
   }
   if (sees === 'yes' && next) {
     return `${name} can see images (${evidence}); dsh refuses them only because its config${place} lacks ${declaration}.`
-      + ` Run this, then call read_image again:\n  ${next}`
+      + ` Run this, then call read_image again:${command}`
   }
   if (next?.startsWith('dsh-vision probe ')) {
     return `It is not known whether ${name} can see images (${evidence}). Do not declare image input on a guess:`
-      + ` a text-only endpoint then fails every later turn. This sends it a small test image to find out:\n  ${next}`
+      + ` a text-only endpoint then fails every later turn. This sends it a small test image to find out:${command}`
   }
-  return `No safe change to the config is known for ${name} (${evidence}). Leave it as it is; \`dsh-vision doctor\` explains it to the user. ${USE_BRIDGE}`
+  return `No safe change to the config is known for ${name} (${evidence}). Leave it as it is; \`dsh-vision doctor\` explains it to the user. ${aboutBridge}`
 }

@@ -27,7 +27,7 @@ export function imagesOf(session) {
  * A copy of the messages with a marker in place of each image.
  * @template {Partial<Message>} T
  * @param {T[]} messages
- * @param {string} toolName
+ * @param {string | undefined} toolName None while the bridge has a fault.
  * @returns {T[]}
  */
 export function withMarkers(messages, toolName) {
@@ -42,12 +42,14 @@ export function withMarkers(messages, toolName) {
 /**
  * The same bytes in every request, so that the provider's prompt cache holds.
  * @param {ImageRef} image
- * @param {string} toolName
+ * @param {string | undefined} toolName
  */
 function marker({ attachmentId, name, width, height }, toolName) {
   const title = name ? `${JSON.stringify(name)}, ` : ''
-  return `[Image: ${title}${width}x${height} px. You cannot see it directly. To learn what it shows, `
-    + `call ${toolName} with attachmentIds ["${attachmentId}"] and a specific question.]`
+  const advice = toolName
+    ? `To learn what it shows, call ${toolName} with attachmentIds ["${attachmentId}"] and a specific question.`
+    : 'The vision bridge is not working; `dsh-vision bridge status` tells the user why.'
+  return `[Image: ${title}${width}x${height} px. You cannot see it directly. ${advice}]`
 }
 
 /**

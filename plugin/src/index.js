@@ -51,7 +51,7 @@ export function apply(ctx, config) {
     })
   }
 
-  feature('guidance', ['tools'], (scope) => startGuidance(scope, { binary, log, rewrite: config?.rewrite !== false }))
+  feature('guidance', ['tools'], (scope) => startGuidance(scope, { binary, status, log, rewrite: config?.rewrite !== false }))
   feature('the bridge', ['tools', 'llm'], (scope) => startBridge(scope, { binary, status, log, booted }))
   feature('the Settings page', ['connection'], (scope) => startSettings(scope, { binary, status }), () => ctx.get('webServer'))
 }

@@ -14,6 +14,8 @@ export interface Page {
   ready: boolean
   problem?: string
   settings: { enabled: boolean, route: string, baseUrl: string, model: string, hasKey: boolean }
+  /** The base URL has a query or user info, which may be secret and is not shown. */
+  abridgedUrl?: boolean
   /** The environment variables that outrank the file. */
   overrides: string[]
   models: PageModel[]

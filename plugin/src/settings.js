@@ -42,16 +42,19 @@ async function loadPage(binary) {
   const [{ settings, profiles: [profile] }, doctor] = await Promise.all([binary.run(['bridge', 'status'], options), binary.run(['doctor'], options)])
   const keyOf = (/** @type {{ route: string, id: string }} */ { route, id }) => JSON.stringify([route, id])
   const verdicts = new Map(doctor.profiles[0].models.map((verdict) => [keyOf(verdict), verdict]))
+  // An endpoint stays saved beside a route, for the user to come back to.
+  const shown = (/** @type {string} */ name) => settings[name].value || settings[name].unused || ''
   return {
     ready: profile.ready,
     problem: profile.problem,
     settings: {
       enabled: settings.enabled.value === 'true',
       route: settings.route.value,
-      baseUrl: settings.baseUrl.value,
-      model: settings.model.value,
-      hasKey: Boolean(settings.apiKey.value || settings.apiKeyEnv.value),
+      baseUrl: shown('baseUrl'),
+      model: shown('model'),
+      hasKey: Boolean(shown('apiKey') || shown('apiKeyEnv')),
     },
+    abridgedUrl: settings.baseUrl.abridged,
     overrides: Object.values(settings).flatMap(({ variable }) => variable ?? []),
     models: profile.models.map(({ route, id, state }) => {
       const { sees = 'unknown', evidence, next } = verdicts.get(keyOf({ route, id })) ?? {}

@@ -11,7 +11,7 @@ import { messageOf } from './log.js'
 /**
  * @typedef {object} Report
  * @property {string} file The settings file.
- * @property {Record<string, { value: string, variable?: string }>} settings
+ * @property {Record<string, { value: string, variable?: string, unused?: string, abridged?: boolean }>} settings
  * @property {ProfileReport[]} profiles Only the running one.
  */
 
@@ -20,6 +20,12 @@ import { messageOf } from './log.js'
  * @property {boolean} ready The bridge is enabled and has an endpoint.
  * @property {string} [problem] Why the endpoint that it was given cannot be used.
  * @property {Pick<PageModel, 'route' | 'id' | 'state'>[]} models
+ */
+
+/**
+ * @typedef {object} State Neither property is set for a bridge that is off or not set up.
+ * @property {boolean} [ready]
+ * @property {string} [fault] Why it does not work, though the user has not turned it off.
  */
 
 // dsh resolves hundreds of models to fill one menu, so an answer is reused.
@@ -31,7 +37,7 @@ export class Status {
   #log
   /** @type {string | undefined} */
   #file
-  /** @type {{ ready: Promise<boolean>, stamp: string, answeredAt: number } | undefined} */
+  /** @type {{ state: Promise<State>, stamp: string, answeredAt: number } | undefined} */
   #last
 
   /**
@@ -43,18 +49,23 @@ export class Status {
     this.#log = log
   }
 
+  /** @param {number} [maxAge] In milliseconds. */
+  async ready(maxAge) {
+    return (await this.state(maxAge)).ready === true
+  }
+
   /**
-   * Never rejects: a bridge that cannot be asked about is off.
+   * Never rejects: a bridge that cannot be asked about has a fault.
    * @param {number} [maxAge] In milliseconds.
    */
-  ready(maxAge = MAX_AGE_MS) {
+  state(maxAge = MAX_AGE_MS) {
     const stamp = stampOf(this.#file)
     if (this.#last?.stamp !== stamp || performance.now() - this.#last.answeredAt > maxAge) {
-      const last = { ready: this.#ask(), stamp, answeredAt: Infinity }
-      void last.ready.then(() => { last.answeredAt = performance.now() })
+      const last = { state: this.#ask(), stamp, answeredAt: Infinity }
+      void last.state.then(() => { last.answeredAt = performance.now() })
       this.#last = last
     }
-    return this.#last.ready
+    return this.#last.state
   }
 
   /** Drops the remembered answer. */
@@ -62,16 +73,18 @@ export class Status {
     this.#last = undefined
   }
 
+  /** @returns {Promise<State>} */
   async #ask() {
     try {
       /** @type {Report} */
       const { file, profiles: [{ ready, problem }] } = await this.#binary.run(['bridge', 'status'], { timeout: LOCAL_TIMEOUT_MS })
       this.#file = file
-      if (problem) this.#log(`the bridge is off: ${problem}`)
-      return ready
+      if (problem) throw new Error(problem)
+      return { ready }
     } catch (error) {
-      this.#log(`the bridge is off: ${messageOf(error)}`)
-      return false
+      const fault = messageOf(error)
+      this.#log(`the bridge is off: ${fault}`)
+      return { fault }
     }
   }
 }
