@@ -50,18 +50,22 @@ func (s *stage) comparisons() []comparison {
 		return command{name: "`yq`, the same edit", prints: "image", args: []string{"yq", edit, filepath.Join(homeName(models), "settings.yaml")}}
 	}
 	semver := command{name: "npm's `semver`, one call", prints: "0.1.2-rc.1", args: []string{"semver", "--range", ">=0.1.2-rc.1 <0.2.0", "0.1.2-rc.1"}}
-	llm := command{name: "`llm`", prints: answer, args: []string{"llm", "--no-stream", "--no-log", "--model", "bench", "--attachment", "screenshot.png", "What is this?"}}
-	sharp := command{
-		name: "Node with sharp, scaling only", prints: "scaled",
-		args: []string{"node", "-e", `require('sharp')(process.argv[1]).rotate().resize(2000, 2000, {fit: 'inside'}).jpeg().toBuffer().then(() => console.log('scaled'))`, s.photo},
+	llm := func(image string) command {
+		return command{name: "`llm`", prints: answer, args: []string{"llm", "--no-stream", "--no-log", "--model", "bench", "--attachment", image, "What is this?"}}
+	}
+	sharp := func(image string) command {
+		script := `require('sharp')(process.argv[1]).rotate().resize(2000, 2000, {fit: 'inside'}).toBuffer().then(() => console.log('scaled'))`
+		return command{name: "Node with sharp, scaling only", prints: "scaled", args: []string{"node", "-e", script, image}}
 	}
 	return []comparison{
 		{s.doctor(20), dump, 1.0 / 20},
 		{s.fix(20), yq(20), 1},
 		{s.fix(10_000), yq(10_000), 1},
 		{s.lint(1), semver, 1.0 / 10},
-		{s.ask("1600x900 screenshot", "screenshot.png"), llm, 1.0 / 20},
-		{s.ask("12-megapixel JPEG", s.photo), sharp, 1},
+		{s.ask("1600x900 screenshot", "screenshot.png"), llm("screenshot.png"), 1.0 / 20},
+		{s.ask("4K screenshot", "4k.png"), llm("4k.png"), 1.0 / 2},
+		{s.ask("4K screenshot", "4k.png"), sharp("4k.png"), 1},
+		{s.ask("12-megapixel JPEG", s.photo), sharp(s.photo), 1},
 		{s.doctor(10_000), s.doctor(1000), 12},
 		{s.fix(10_000), s.fix(1000), 12},
 		{s.lint(1000), s.lint(100), 12},

@@ -56,6 +56,7 @@ func newStage(dir string, random *rand.Rand, photo string) (*stage, error) {
 		"bridged/settings.yaml":        s.settings(20),
 		"probed/settings.yaml":         s.probedSettings(20),
 		"screenshot.png":               s.screenshot(1600, 900),
+		"4k.png":                       s.screenshot(3840, 2160),
 		"photo.jpg":                    s.photograph(4000, 3000),
 	}
 	for _, models := range []int{20, 1000, 10_000} {
