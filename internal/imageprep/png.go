@@ -10,12 +10,13 @@ import (
 	"image/png"
 	"io"
 	"iter"
-
-	"github.com/klauspost/compress/zlib"
+	"slices"
+	"strings"
 )
 
 const (
 	pngSignature     = "\x89PNG\r\n\x1a\n"
+	pngEnd           = "\x00\x00\x00\x00IEND\xae\x42\x60\x82"
 	pngChunkOverhead = 12 // length, name and checksum
 	pngHeaderSize    = 13
 )
@@ -95,16 +96,16 @@ func (s *source) readPNG(data []byte) error {
 		if file.deep() || !file.opaque() {
 			return nil, false
 		}
-		return bytes.Join(file.pieces(), nil), true
+		return file.bytes(), true
 	}
 	s.decode = func(image.Point) (picture, error) {
-		img, err := png.Decode(file.reader())
+		img, err := file.decode()
 		if err != nil {
 			return picture{}, err
 		}
 		return flatten(img, s.size, image.Point{}), nil
 	}
-	_, err = png.DecodeConfig(file.reader())
+	_, err = png.DecodeConfig(file.withData(bytes.NewReader(file.data)))
 	return err
 }
 
@@ -152,20 +153,23 @@ func (f *pngFile) read(data []byte) (exif []byte, err error) {
 	return nil, io.ErrUnexpectedEOF
 }
 
-func (f *pngFile) pieces() [][]byte {
-	return [][]byte{[]byte(pngSignature), f.header, f.palette, f.transparency, f.data, newPNGChunk("IEND", nil)}
+// head is what comes before the pixel data.
+func (f *pngFile) head() []byte {
+	return slices.Concat([]byte(pngSignature), f.header, f.palette, f.transparency)
 }
 
-func (f *pngFile) reader() io.Reader {
-	var readers []io.Reader
-	for _, piece := range f.pieces() {
-		readers = append(readers, bytes.NewReader(piece))
-	}
-	return io.MultiReader(readers...)
+func (f *pngFile) bytes() []byte { return slices.Concat(f.head(), f.data, []byte(pngEnd)) }
+
+// withData reads as the file would with these IDAT chunks.
+func (f *pngFile) withData(chunks io.Reader) io.Reader {
+	return io.MultiReader(bytes.NewReader(f.head()), chunks, strings.NewReader(pngEnd))
 }
 
-func newPNGChunk(name string, body []byte) pngChunk {
-	chunk := binary.BigEndian.AppendUint32(make([]byte, 0, pngChunkOverhead+len(body)), uint32(len(body)))
+func newPNGChunk(name string, body []byte) pngChunk { return pngChunk(nil).refill(name, body) }
+
+// refill makes another chunk in the memory of this one.
+func (c pngChunk) refill(name string, body []byte) pngChunk {
+	chunk := binary.BigEndian.AppendUint32(slices.Grow(c[:0], pngChunkOverhead+len(body)), uint32(len(body)))
 	chunk = append(append(chunk, name...), body...)
 	return binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))
 }
@@ -180,11 +184,7 @@ func (f *pngFile) opaque() bool {
 	if f.colorType() != pngRGBA || f.interlaced() {
 		return false
 	}
-	compressed := make([]byte, 0, len(f.data))
-	for _, chunk := range pngChunks(f.data) {
-		compressed = append(compressed, chunk.body()...)
-	}
-	rows, err := zlib.NewReader(bytes.NewReader(compressed))
+	rows, err := f.filteredRows()
 	if err != nil {
 		return false
 	}
