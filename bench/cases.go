@@ -66,6 +66,7 @@ func (s *stage) comparisons() []comparison {
 		{s.ask("4K screenshot", "4k.png"), llm("4k.png"), 1.0 / 2},
 		{s.ask("4K screenshot", "4k.png"), sharp("4k.png"), 1},
 		{s.ask("12-megapixel JPEG", s.photo), sharp(s.photo), 1},
+		{s.ask("12-megapixel PNG", "photo.png"), sharp("photo.png"), 1},
 		{s.doctor(10_000), s.doctor(1000), 12},
 		{s.fix(10_000), s.fix(1000), 12},
 		{s.lint(1000), s.lint(100), 12},

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-// screenshot is a PNG of text in many colours.
-func (s *stage) screenshot(width, height int) string {
+// screenshot is text in many colours.
+func (s *stage) screenshot(width, height int) image.Image {
 	picture := image.NewRGBA(image.Rect(0, 0, width, height))
 	draw.Draw(picture, picture.Rect, image.White, image.Point{}, draw.Src)
 	pen := font.Drawer{Dst: picture, Face: basicfont.Face7x13}
@@ -26,13 +26,11 @@ func (s *stage) screenshot(width, height int) string {
 			pen.DrawString(strconv.FormatUint(s.Uint64()>>s.IntN(60), 36) + " ")
 		}
 	}
-	var file strings.Builder
-	_ = png.Encode(&file, picture) // a Builder never fails
-	return file.String()
+	return picture
 }
 
-// photograph is a JPEG of soft shapes and sensor noise, as large as a phone's.
-func (s *stage) photograph(width, height int) string {
+// photograph is soft shapes and sensor noise, which make a file as large as a phone's.
+func (s *stage) photograph(width, height int) image.Image {
 	picture := image.NewYCbCr(image.Rect(0, 0, width, height), image.YCbCrSubsampleRatio420)
 	scale := 40 + 80*s.Float64()
 	for y := range height {
@@ -43,6 +41,19 @@ func (s *stage) photograph(width, height int) string {
 			picture.Cr[picture.COffset(x, y)] = uint8(100 + 56*x/width)
 		}
 	}
+	return picture
+}
+
+func asPNG(picture image.Image) string {
+	// image/png would give a YCbCr picture 16 bits a channel.
+	rgb := image.NewRGBA(picture.Bounds())
+	draw.Draw(rgb, rgb.Rect, picture, image.Point{}, draw.Src)
+	var file strings.Builder
+	_ = png.Encode(&file, rgb) // a Builder never fails
+	return file.String()
+}
+
+func asJPEG(picture image.Image) string {
 	var file strings.Builder
 	_ = jpeg.Encode(&file, picture, &jpeg.Options{Quality: 92}) // a Builder never fails
 	return file.String()

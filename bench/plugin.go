@@ -16,7 +16,7 @@ func (s *stage) timePlugin() error {
 	fmt.Println("\n| Image | `vision_describe` inside dsh, ms | `ask` from Node, ms |\n|---|--:|--:|")
 	for _, size := range [][2]int{{320, 240}, {1600, 900}} {
 		image := s.path("plugin.png")
-		if err := os.WriteFile(image, []byte(s.screenshot(size[0], size[1])), 0o600); err != nil {
+		if err := os.WriteFile(image, []byte(asPNG(s.screenshot(size[0], size[1]))), 0o600); err != nil {
 			return err
 		}
 		timing := exec.Command("node", "e2e/timing.js", image)

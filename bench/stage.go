@@ -55,9 +55,10 @@ func newStage(dir string, random *rand.Rand, photo string) (*stage, error) {
 		"llm/extra-openai-models.yaml": fmt.Sprintf("- {model_id: bench, model_name: m, api_base: %q, vision: true}\n", s.answerer.URL+"/v1"),
 		"bridged/settings.yaml":        s.settings(20),
 		"probed/settings.yaml":         s.probedSettings(20),
-		"screenshot.png":               s.screenshot(1600, 900),
-		"4k.png":                       s.screenshot(3840, 2160),
-		"photo.jpg":                    s.photograph(4000, 3000),
+		"screenshot.png":               asPNG(s.screenshot(1600, 900)),
+		"4k.png":                       asPNG(s.screenshot(3840, 2160)),
+		"photo.jpg":                    asJPEG(s.photograph(4000, 3000)),
+		"photo.png":                    asPNG(s.photograph(4000, 3000)),
 	}
 	for _, models := range []int{20, 1000, 10_000} {
 		files[homeName(models)+"/settings.yaml"] = s.settings(models)
