@@ -5,11 +5,12 @@ import (
 	"compress/zlib"
 	"image"
 	"io"
+	"slices"
 	"testing"
 )
 
 func TestStripsJoinIntoOneStream(t *testing.T) {
-	samples := append(noise(image.Pt(600, 600)).Pix, card(image.Pt(700, 700)).Pix...)
+	samples := slices.Concat(noise(image.Pt(600, 600)).Pix, card(image.Pt(700, 700)).Pix)
 	for _, size := range []int{1, 1<<20 - 1, 1 << 20, 1<<20 + 1, len(samples)} {
 		stream := must(deflateInStrips(samples[:size]))
 		got, err := io.ReadAll(must(zlib.NewReader(bytes.NewReader(stream))))
