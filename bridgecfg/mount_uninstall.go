@@ -107,9 +107,9 @@ func Stranded(home *dsh.Home, backup *patch.Backup) ([]string, error) {
 	if !backup.Created(receipt.Target()) {
 		return nil, nil
 	}
-	others, err := home.OtherProfiles()
+	profiles, err := home.AllProfiles()
 	var names []string
-	for _, p := range slices.Concat(home.Profiles, others) {
+	for _, p := range profiles {
 		if needsCopy(home, p) && (!backup.Wrote(p.Manifest.Target()) || insertsRow(home, p)) {
 			names = append(names, p.Name)
 		}

@@ -26,8 +26,8 @@ func (d *Doctor) newProof(before *dsh.Home, steps []*step) (*proof, error) {
 			p.intent[s.about] = s.wish
 		}
 	}
-	others, err := before.OtherProfiles()
-	p.was = slices.Concat(before.Profiles, others)
+	var err error
+	p.was, err = before.AllProfiles()
 	return p, err
 }
 
@@ -37,11 +37,10 @@ func (p *proof) try(plan *patch.Plan) (after *dsh.Home, objection string, err er
 	if after, err = p.before.Preview(plan); err != nil {
 		return nil, "", err
 	}
-	others, err := after.OtherProfiles()
+	profiles, err := after.AllProfiles()
 	if err != nil {
 		return nil, "", err
 	}
-	profiles := slices.Concat(after.Profiles, others)
 	for _, was := range p.was {
 		at := slices.IndexFunc(profiles, func(now *dsh.Profile) bool { return now.Name == was.Name })
 		if at < 0 {

@@ -84,6 +84,12 @@ func (h *Home) OtherProfiles() ([]*Profile, error) {
 	return h.loadProfiles(slices.DeleteFunc(names, func(name string) bool { return name == h.options.Profile }))
 }
 
+// AllProfiles is the chosen profiles, then the others.
+func (h *Home) AllProfiles() ([]*Profile, error) {
+	others, err := h.OtherProfiles()
+	return slices.Concat(h.Profiles, others), err
+}
+
 // identify settles the release and the catalog.
 func (h *Home) identify() error {
 	found, err := h.options.install(h.Dir)
