@@ -11,12 +11,10 @@ import (
 	"io"
 	"iter"
 	"slices"
-	"strings"
 )
 
 const (
 	pngSignature     = "\x89PNG\r\n\x1a\n"
-	pngEnd           = "\x00\x00\x00\x00IEND\xae\x42\x60\x82"
 	pngChunkOverhead = 12 // length, name and checksum
 	pngHeaderSize    = 13
 )
@@ -158,11 +156,13 @@ func (f *pngFile) head() []byte {
 	return slices.Concat([]byte(pngSignature), f.header, f.palette, f.transparency)
 }
 
-func (f *pngFile) bytes() []byte { return slices.Concat(f.head(), f.data, []byte(pngEnd)) }
+func (f *pngFile) end() []byte { return newPNGChunk("IEND", nil) }
+
+func (f *pngFile) bytes() []byte { return slices.Concat(f.head(), f.data, f.end()) }
 
 // withData reads as the file would with these IDAT chunks.
 func (f *pngFile) withData(chunks io.Reader) io.Reader {
-	return io.MultiReader(bytes.NewReader(f.head()), chunks, strings.NewReader(pngEnd))
+	return io.MultiReader(bytes.NewReader(f.head()), chunks, bytes.NewReader(f.end()))
 }
 
 func newPNGChunk(name string, body []byte) pngChunk { return pngChunk(nil).refill(name, body) }

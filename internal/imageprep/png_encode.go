@@ -88,5 +88,6 @@ func deflateInStrips(data []byte) ([]byte, error) {
 	}
 	checksum := binary.BigEndian.AppendUint32(nil, adler32.Checksum(data))
 	err := group.Wait()
-	return slices.Concat([]byte(zlibHeader), slices.Concat(strips...), checksum), err
+	pieces := append([][]byte{[]byte(zlibHeader)}, strips...)
+	return slices.Concat(append(pieces, checksum)...), err
 }
